@@ -1,0 +1,25 @@
+# The two files that users run.
+
+include(GNUInstallDirs)
+
+jvm_exporter_sources(agent_sources exporter/agent)
+add_library(agent MODULE ${agent_sources})
+target_link_libraries(agent PRIVATE exporter)
+# Nothing but the entry points is visible, so that our C++ runtime never meets the application's. The JVM closes an
+# agent whose attach failed, and nodelete keeps the code under any thread that was started by then.
+target_link_options(agent PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/agent.map LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+
+jvm_exporter_sources(cli_sources exporter/cli)
+add_executable(cli ${cli_sources})
+target_link_libraries(cli PRIVATE exporter cli11)
+
+foreach(artifact agent cli)
+  set_target_properties(${artifact} PROPERTIES OUTPUT_NAME jvm_exporter)
+  target_link_options(${artifact} PRIVATE LINKER:--gc-sections LINKER:--as-needed LINKER:-z,relro,-z,now,-z,noexecstack)
+  if(NOT JVM_EXPORTER_SANITIZE)
+    target_link_options(${artifact} PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,defs)
+  endif()
+endforeach()
+
+install(TARGETS agent cli LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

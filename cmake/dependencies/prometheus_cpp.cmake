@@ -1,0 +1,5 @@
+jvm_exporter_fetch(prometheus-cpp jupp0r/prometheus-cpp v1.0.1)
+foreach(unused ENABLE_PULL ENABLE_PUSH ENABLE_COMPRESSION ENABLE_TESTING USE_THIRDPARTY_LIBRARIES GENERATE_PKGCONFIG)
+  set(${unused} OFF CACHE INTERNAL "")
+endforeach()
+add_subdirectory(${prometheus-cpp_SOURCE_DIR} ${prometheus-cpp_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)
