@@ -1,0 +1,11 @@
+#pragma once
+
+#include <array>
+
+#include "metrics/family.h"
+
+namespace jvm_exporter::family {
+
+inline constexpr std::array<const Family*, 0> kProcessFamilies = {};
+
+}  // namespace jvm_exporter::family

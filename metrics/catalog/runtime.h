@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+#include "metrics/family.h"
+
+namespace jvm_exporter::family {
+
+inline constexpr Family kRuntimeInfo{
+    "jvm_runtime_info", Type::kInfo, {"runtime", "vendor", "version"}, "The Java runtime."};
+inline constexpr Family kStalled{
+    "jvm_stalled_seconds", Type::kGauge, {}, "How long the JVM has been stopped right now; 0 while it runs."};
+inline constexpr Family kDescheduled{
+    "jvm_descheduled_seconds_total",
+    Type::kCounter,
+    {},
+    "Time that the kernel kept a waking thread from running, as under CPU throttling or SIGSTOP."};
+inline constexpr Family kSafepoints{"jvm_safepoints_total", Type::kCounter, {}, "Safepoints begun."};
+inline constexpr Family kSafepointSyncTime{
+    "jvm_safepoint_sync_seconds_total", Type::kCounter, {}, "Time spent waiting for threads to reach safepoints."};
+inline constexpr Family kSafepointTime{
+    "jvm_safepoint_seconds_total", Type::kCounter, {}, "Time spent in safepoints, the wait for threads included."};
+inline constexpr Family kResourceExhausted{"jvm_resource_exhausted_total",
+                                           Type::kCounter,
+                                           {"resource"},
+                                           "OutOfMemoryErrors, by what ran out: heap, metaspace, threads or other."};
+inline constexpr Family kCompilationTime{
+    "jvm_compilation_time_seconds_total", Type::kCounter, {}, "Time spent compiling, summed over compiler threads."};
+inline constexpr Family kClassesCurrent{"jvm_classes_currently_loaded", Type::kGauge, {}, "Classes loaded now."};
+inline constexpr Family kClassesLoaded{
+    "jvm_classes_loaded_total", Type::kCounter, {}, "Classes loaded since the JVM started."};
+inline constexpr Family kClassesUnloaded{
+    "jvm_classes_unloaded_total", Type::kCounter, {}, "Classes unloaded since the JVM started."};
+inline constexpr Family kThreadsCurrent{"jvm_threads_current", Type::kGauge, {}, "Live platform threads."};
+inline constexpr Family kThreadsDaemon{"jvm_threads_daemon", Type::kGauge, {}, "Live daemon threads."};
+inline constexpr Family kThreadsPeak{
+    "jvm_threads_peak", Type::kGauge, {}, "Most live threads at once, as the JVM records it."};
+inline constexpr Family kThreadsStarted{
+    "jvm_threads_started_total", Type::kCounter, {}, "Threads started since the JVM started."};
+
+inline constexpr std::array kRuntimeFamilies = {
+    &kRuntimeInfo,     &kStalled,           &kDescheduled,     &kSafepoints,     &kSafepointSyncTime,
+    &kSafepointTime,   &kResourceExhausted, &kCompilationTime, &kClassesCurrent, &kClassesLoaded,
+    &kClassesUnloaded, &kThreadsCurrent,    &kThreadsDaemon,   &kThreadsPeak,    &kThreadsStarted};
+
+}  // namespace jvm_exporter::family

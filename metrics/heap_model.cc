@@ -1,0 +1,232 @@
+#include "metrics/heap_model.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "metrics/catalog/gc.h"
+
+namespace jvm_exporter {
+namespace {
+
+constexpr bool IsOld(Role role) { return role == Role::kOld; }
+constexpr bool IsCodeHeap(Role role) { return role == Role::kCodeHeap; }
+constexpr bool IsInHeap(Role role) { return IsHeapPool(role) || role == Role::kHeap; }
+
+constexpr bool Collects(Reach reach, Role role) {
+  return reach == Reach::kFull ? IsInHeap(role) : reach == Reach::kYoung && role == Role::kYoung;
+}
+
+std::optional<Bytes> Used(const std::optional<Level>& level) {
+  return level ? std::optional(level->used) : std::nullopt;
+}
+
+template <typename List>
+std::optional<std::size_t> IndexOf(const List& list, std::string_view name) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i].name() == name) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity)
+    : specs_(std::move(thresholds)), events_(event_capacity) {
+  AddPool("heap", Role::kHeap);
+  AddPool("nonheap", Role::kNonHeap);
+  AddPool("code_cache", Role::kCodeCache);
+}
+
+PoolId HeapModel::AddPool(std::string_view name, Role role) {
+  const std::scoped_lock lock(adding_);
+  if (const auto known = IndexOf(pools_, name)) return *known;
+  auto pool = std::make_unique<PoolState>(std::string(name), role, events_);
+  for (const ThresholdSpec& spec : specs_) {
+    if (spec.Matches(name, role)) pool->thresholds().Add(spec);
+  }
+  return pools_.Add(std::move(pool));
+}
+
+CollectorId HeapModel::AddCollector(std::string_view name, bool pauses) {
+  const std::scoped_lock lock(adding_);
+  if (pauses) pauses_are_named_ = true;
+  if (const auto known = IndexOf(collectors_, name)) return *known;
+  return collectors_.Add(std::make_unique<CollectorState>(std::string(name), pauses));
+}
+
+void HeapModel::SetLimits(PoolId pool, Limits limits) {
+  PoolState& state = pools_[pool];
+  state.SetLimits(limits);
+  state.thresholds().SetMax(limits.max, IsCollected(state.role()));
+  if (!IsCodeHeap(state.role())) return;
+
+  Bytes total = 0;
+  for (const auto& member : pools_.all()) {
+    if (!IsCodeHeap(member->role())) continue;
+    const Bytes max = member->limits().max.value_or(kUndefined);
+    total = total == kUndefined || max == kUndefined ? kUndefined : total + max;
+  }
+  pools_[kCodeCache].SetLimits({.init = std::nullopt, .max = total});
+  pools_[kCodeCache].thresholds().SetMax(total, false);
+}
+
+bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) && freeing_ != Freeing::kNever; }
+
+std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
+  std::optional<Level> sum;
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (!counts(pools_[id].role())) continue;
+    const std::optional<Level>& level = levels[id];
+    if (!level) return std::nullopt;
+    const Level so_far = sum.value_or(Level{});
+    sum = Level{so_far.used + level->used, so_far.committed + level->committed};
+  }
+  return sum;
+}
+
+PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept {
+  // A total that the JVM gives is shown, but the sum is tested: pauses have only the sum, and on G1 the two differ by
+  // up to a region, which would make usage near a limit seem to cross it again and again.
+  PoolLevels tested = levels;
+  if (const auto heap = Sum(levels, IsHeapPool)) tested[kHeap] = heap;
+  if (const auto code_cache = Sum(levels, IsCodeHeap)) tested[kCodeCache] = code_cache;
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const std::optional<Level>& level = tested[id];
+    if (!level) continue;
+    pools_[id].Observe(levels[id].value_or(*level), sighting);
+    pools_[id].thresholds().Observe(ThresholdKind::kUsage, level->used, sighting.epoch, sighting.time);
+  }
+  return tested;
+}
+
+void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
+  const Sighting sighting{Reporter::kPause, ++epoch_, time};
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (before[id]) pools_[id].MarkSeenAtPauseStart();
+  }
+  before_pause_ = ObserveLevels(before, sighting);
+}
+
+void HeapModel::EndPause(const Pause& pause) noexcept {
+  const Sighting sighting{Reporter::kPause, epoch_ + 1, pause.end};
+  const PoolLevels after = ObserveLevels(pause.after, sighting);
+  FinishCollection(pause.reach, after, sighting);
+  FollowRemarks(pause.reach, after, sighting);
+  CountBytes(pause, after);
+  if (pause.allocation_failures != 0) allocation_failures_ += pause.allocation_failures;
+  if (pause.compactions != 0) compactions_ += pause.compactions;
+  if (pause.reach == Reach::kFull) ++full_pauses_;
+
+  CollectorState& collector = collectors_[pause.collector];
+  if (pause.reach != Reach::kNone) collector.FinishCollection(pause.end);
+  events_.Push({.time = pause.end,
+                .what = CollectionEvent{collector.name(), pause.cause, pause.duration, Used(before_pause_[kHeap]),
+                                        Used(after[kHeap])}});
+  // Last, so that a scrape which sees the pause also sees all that it did.
+  collector.CountPause(pause);
+  epoch_ = sighting.epoch;
+}
+
+void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const std::optional<Level>& level = after[id];
+    if (!level || !Collects(reach, pools_[id].role())) continue;
+    pools_[id].ObserveCollected(*level, sighting);
+    pools_[id].FinishCollection(level->used, sighting);
+  }
+  if (reach == Reach::kFull) room_.NoteFullCollection();
+}
+
+void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    PoolState& pool = pools_[id];
+    const std::optional<Level>& level = after[id];
+    if (!level || (!IsOld(pool.role()) && id != kHeap)) continue;
+    if (reach == Reach::kFull) pool.CloseRemarkWindow();
+    pool.LowerRemarkWindow(level->used);
+    if (reach != Reach::kRemark) continue;
+    if (const auto lowest = pool.CloseRemarkWindow()) pool.FinishCollection(*lowest, sighting);
+  }
+}
+
+void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
+  const std::optional<Bytes> heap_before = Used(before_pause_[kHeap]);
+  const std::optional<Bytes> heap_after = Used(after[kHeap]);
+  if (freeing_ != Freeing::kInPauses || !heap_before || !heap_after) return;
+  totals_.ObservePause(*heap_before, *heap_after);
+  CollectorState& collector = collectors_[pause.collector];
+  collector.CountFreed(*heap_before - *heap_after);
+  const std::optional<Bytes> old_before = Used(Sum(before_pause_, IsOld));
+  const std::optional<Bytes> old_after = Used(Sum(after, IsOld));
+  if (pause.reach == Reach::kYoung && old_before && old_after) collector.CountPromoted(*old_after - *old_before);
+}
+
+void HeapModel::Observe(const PoolSample& sample) noexcept {
+  const Sighting sighting{Reporter::kSampler, sample.epoch, sample.time};
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (const auto& peak = sample.peaks[id]) pools_[id].ObservePeak(*peak, Reporter::kSampler);
+    if (const auto& collected = sample.collected[id]) pools_[id].ObserveCollected(*collected, sighting);
+  }
+  const std::optional<Bytes> heap = Used(ObserveLevels(sample.levels, sighting)[kHeap]);
+  if (heap && freeing_ == Freeing::kConcurrently) totals_.DeriveFreed(*heap);
+}
+
+void HeapModel::Observe(const CycleEnd& cycle) noexcept {
+  PoolLevels after = cycle.after;
+  if (const auto heap = Sum(after, IsHeapPool)) after[kHeap] = heap;
+  FinishCollection(cycle.reach, after, {Reporter::kSampler, cycle.epoch, cycle.time});
+  CollectorState& collector = collectors_[cycle.collector];
+  collector.FinishCollection(cycle.time);
+  events_.Push({.time = cycle.time, .what = CollectionEvent{collector.name(), {}, {}, {}, Used(after[kHeap])}});
+}
+
+bool HeapModel::IsFull() {
+  // Where pauses do not keep the old pool up to date, only the heap as a whole can be measured without allocating.
+  const PoolState* judged = &pools_[kHeap];
+  for (const auto& pool : pools_.all()) {
+    if (IsOld(pool->role()) && pool->seen_at_pause_start() && freeing_ == Freeing::kInPauses) judged = pool.get();
+  }
+  const std::optional<Level> level = judged->level();
+  const Bytes max = judged->limits().max.value_or(kUndefined);
+  return level && max > 0 && room_.IsFull(level->used, max);
+}
+
+std::vector<std::string> HeapModel::ThresholdWarnings() const {
+  std::vector<std::string> warnings;
+  for (const ThresholdSpec& spec : specs_) {
+    const auto applies = [&](const auto& pool) { return pool->thresholds().Applies(spec); };
+    if (spec.is_default) continue;
+    std::string reason;
+    std::string names;
+    for (const auto& pool : pools_.all()) {
+      if (IsJvmPool(pool->role())) names += (names.empty() ? "" : ", ") + pool->name();
+      if (!reason.empty() || !spec.Matches(pool->name(), pool->role()) || applies(pool)) continue;
+      reason = spec.kind == ThresholdKind::kCollectionUsage && !IsCollected(pool->role())
+                   ? "is not tested on " + pool->name() + ", which no collector manages; use kind: usage"
+                   : "is not tested on " + pool->name() + ", which has no max to take a percentage of; give a size";
+    }
+    if (reason.empty() && std::ranges::none_of(pools_.all(), applies)) {
+      reason = "is not tested, because nothing matches pool '" + spec.pool + "'; this JVM has " + names;
+    }
+    if (!reason.empty()) warnings.push_back("threshold '" + spec.name + "' " + reason);
+  }
+  return warnings;
+}
+
+void HeapModel::CollectInto(Snapshot& out) const {
+  for (const auto& collector : collectors_.all()) collector->CollectInto(out);
+  std::optional<Bytes> live;
+  for (const auto& pool : pools_.all()) {
+    pool->CollectInto(out);
+    if (const auto left = pool->live(); left && IsOld(pool->role())) live = live.value_or(0) + *left;
+  }
+  if (live) out.Add(family::kGcLiveData, {}, *live);
+  totals_.CollectInto(out);
+  if (pauses_are_named_) {
+    out.Add(family::kGcAllocationFailures, {}, allocation_failures_.load());
+    out.Add(family::kGcCompactions, {}, compactions_.load());
+  }
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "metrics/append_only.h"
+#include "metrics/byte_totals.h"
+#include "metrics/collector_state.h"
+#include "metrics/event_ring.h"
+#include "metrics/heap_room.h"
+#include "metrics/pool_state.h"
+#include "metrics/records.h"
+#include "metrics/threshold_spec.h"
+
+namespace jvm_exporter {
+
+/// When a collector frees memory.
+enum class Freeing : std::uint8_t { kInPauses, kConcurrently, kNever };
+
+/// Derives one JVM's peaks, crossings, pause statistics and byte totals from plain records.
+///
+/// Two threads may report at once, and neither waits for the other or for a scrape: one calls BeginPause and EndPause,
+/// and one calls Observe and IsFull. All that is `noexcept` is safe inside a GC pause.
+class HeapModel final : public Collector {
+ public:
+  /// The totals. The heap and the code cache are summed from their pools when a record has all of those; a record may
+  /// also give a total itself. Only SetLimits gives the heap its max.
+  static constexpr PoolId kHeap = 0;
+  static constexpr PoolId kNonHeap = 1;
+  static constexpr PoolId kCodeCache = 2;
+
+  static constexpr std::size_t kEventCapacity = 512;
+
+  explicit HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity = kEventCapacity);
+
+  /// Call it before SetLimits. The default is kInPauses.
+  void SetFreeing(Freeing freeing) noexcept { freeing_ = freeing; }
+  [[nodiscard]] Freeing freeing() const noexcept { return freeing_; }
+
+  /// Each returns the existing id for a name that it has been given before. Add all heap pools before reporting on any.
+  PoolId AddPool(std::string_view name, Role role);
+  CollectorId AddCollector(std::string_view name, bool pauses);
+
+  /// A pool's thresholds come into force with its first limits, even if those are empty.
+  void SetLimits(PoolId pool, Limits limits);
+  void SetExactness(PoolId pool, Exactness exactness) { pools_[pool].thresholds().SetExactness(exactness); }
+
+  [[nodiscard]] GcEpoch epoch() const noexcept { return epoch_; }
+
+  /// Crossings show from here on, however long the pause lasts.
+  void BeginPause(const PoolLevels& before, WallTime time) noexcept;
+  void EndPause(const Pause& pause) noexcept;
+  /// Ends a pause in which, as it turned out, nothing was collected.
+  void CancelPause() noexcept { ++epoch_; }
+
+  void Observe(const PoolSample& sample) noexcept;
+  void Observe(const CycleEnd& cycle) noexcept;
+  /// The JVM's own count of all bytes ever allocated in the heap.
+  void SetAllocated(Bytes total) noexcept { totals_.SetAllocated(total); }
+
+  HeapRoom& room() { return room_; }
+  /// Whether the exporter must not allocate Java heap now, going by the latest levels.
+  bool IsFull();
+
+  [[nodiscard]] std::uint64_t full_pauses() const noexcept { return full_pauses_; }
+  [[nodiscard]] const PoolState& pool(PoolId pool) const { return pools_[pool]; }
+
+  /// One sentence for each of the user's thresholds that is not in force on any pool, with the reason.
+  [[nodiscard]] std::vector<std::string> ThresholdWarnings() const;
+
+  [[nodiscard]] std::vector<Event> Events() const { return events_.Read(); }
+  void CollectInto(Snapshot& out) const override;
+
+ private:
+  [[nodiscard]] bool IsCollected(Role role) const noexcept;
+  /// The sum over the pools whose role passes the test; nothing if there are none, or if one is missing from `levels`.
+  [[nodiscard]] std::optional<Level> Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept;
+  /// Returns `levels` with the totals that can be summed.
+  PoolLevels ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept;
+  void FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept;
+  void FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept;
+  void CountBytes(const Pause& pause, const PoolLevels& after) noexcept;
+
+  const std::vector<ThresholdSpec> specs_;
+  EventRing events_;
+  std::mutex adding_;
+  AppendOnly<PoolState, kMaxPools> pools_;
+  AppendOnly<CollectorState, 12> collectors_;
+  ByteTotals totals_;
+  HeapRoom room_;
+  std::atomic<Freeing> freeing_ = Freeing::kInPauses;
+  std::atomic<GcEpoch> epoch_ = 0;
+  std::atomic<bool> pauses_are_named_ = false;
+  std::atomic<std::uint64_t> full_pauses_ = 0;
+  std::atomic<std::int64_t> allocation_failures_ = 0;
+  std::atomic<std::int64_t> compactions_ = 0;
+  /// Only pauses touch it.
+  PoolLevels before_pause_;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+
+#include "metrics/records.h"
+
+namespace jvm_exporter {
+
+/// Decides whether the heap is too full for the exporter to allocate in it. Lock-free.
+class HeapRoom {
+ public:
+  void NoteFullCollection() noexcept { collected_ = true; }
+  void NoteOutOfMemory() noexcept { exhausted_ = true; }
+
+  /// Whether IsFull has anything to decide, so that a caller can spare itself the measuring.
+  [[nodiscard]] bool in_doubt() const noexcept { return collected_ || exhausted_; }
+
+  /// True from a full collection that leaves over 95%, or an OutOfMemoryError, until there is room. For one thread.
+  bool IsFull(Bytes used, Bytes max) noexcept {
+    const bool collected = collected_.exchange(false);
+    const bool exhausted = exhausted_.exchange(false);
+    const double share = static_cast<double>(used) / static_cast<double>(max);
+    // A small heap runs out well below 95%, because a few regions or pages of it stay out of the application's reach.
+    const bool roomy = share <= 0.75 || max - used >= kAmpleRoom;
+    const bool full = ((collected || exhausted) && share > 0.95) || (exhausted && !roomy);
+    if (full && collected) collected_ = true;
+    if (full && exhausted) exhausted_ = true;
+    return full;
+  }
+
+ private:
+  static constexpr Bytes kAmpleRoom = Bytes{16} << 20;
+
+  std::atomic<bool> collected_ = false;
+  std::atomic<bool> exhausted_ = false;
+};
+
+}  // namespace jvm_exporter

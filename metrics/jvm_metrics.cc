@@ -1,0 +1,30 @@
+#include "metrics/jvm_metrics.h"
+
+#include <utility>
+
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+
+JvmMetrics::JvmMetrics(std::vector<ThresholdSpec> thresholds) : heap_(std::move(thresholds)) {}
+
+Feed& JvmMetrics::AddFeed(std::string name) {
+  const std::scoped_lock lock(feeds_mutex_);
+  return feeds_.emplace_back(std::move(name));
+}
+
+void JvmMetrics::CollectInto(Snapshot& out) const {
+  heap_.CollectInto(out);
+  registry_.CollectInto(out);
+  if (const auto stalled = stall_.StalledFor(StallClock::Clock::now())) {
+    out.Add(family::kStalled, {}, Seconds(*stalled));
+  }
+  std::vector<const Feed*> feeds;
+  {
+    const std::scoped_lock lock(feeds_mutex_);
+    for (const Feed& feed : feeds_) feeds.push_back(&feed);
+  }
+  for (const Feed* feed : feeds) feed->CollectInto(out);
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,113 @@
+#include "metrics/pool_state.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "metrics/catalog/memory.h"
+
+namespace jvm_exporter {
+namespace {
+
+struct UsageFamilies {
+  const Family& used;
+  const Family& committed;
+  const Family& max;
+  const Family& init;
+};
+
+constexpr UsageFamilies kOfArea{family::kAreaUsed, family::kAreaCommitted, family::kAreaMax, family::kAreaInit};
+constexpr UsageFamilies kOfPool{family::kPoolUsed, family::kPoolCommitted, family::kPoolMax, family::kPoolInit};
+constexpr UsageFamilies kAfterCollection{family::kPoolCollectionUsed, family::kPoolCollectionCommitted,
+                                         family::kPoolCollectionMax, family::kPoolCollectionInit};
+
+void AddUsage(const UsageFamilies& families, std::string_view name, Level level, Limits limits, Snapshot& out) {
+  out.Add(families.used, {name}, level.used);
+  out.Add(families.committed, {name}, level.committed);
+  if (limits.max) out.Add(families.max, {name}, *limits.max);
+  if (limits.init) out.Add(families.init, {name}, *limits.init);
+}
+
+constexpr std::size_t Slot(Reporter by) { return static_cast<std::size_t>(by); }
+
+}  // namespace
+
+PoolState::PoolState(std::string name, Role role, EventRing& events)
+    : name_(std::move(name)), role_(role), thresholds_(name_, events) {}
+
+void PoolState::SetLimits(Limits limits) noexcept {
+  init_ = limits.init.value_or(kUnknown);
+  max_ = limits.max.value_or(kUnknown);
+}
+
+Limits PoolState::limits() const noexcept { return {.init = Known(init_), .max = Known(max_)}; }
+
+void PoolState::Observe(Level level, const Sighting& sighting) noexcept {
+  level_[Slot(sighting.by)].Store({level, sighting.epoch});
+  ObservePeak(level, sighting.by);
+  recent_peak_.Observe(level.used, sighting.time);
+  RaiseTo(highest_since_collection_, level.used);
+  if (seen_at_pause_start() == (sighting.by == Reporter::kPause)) {
+    const Bytes grown = level.used - last_counted_.exchange(level.used);
+    if (grown > 0) growth_ += grown;
+  }
+}
+
+void PoolState::ObservePeak(Level level, Reporter by) noexcept {
+  SeqLock<Peak>& slot = peak_[Slot(by)];
+  const std::optional<Peak> peak = slot.Load();
+  if (!peak || level.used > peak->level.used) slot.Store({level, max_});
+}
+
+void PoolState::ObserveCollected(Level level, const Sighting& sighting) noexcept {
+  collected_[Slot(sighting.by)].Store({level, sighting.epoch});
+}
+
+void PoolState::FinishCollection(Bytes used, const Sighting& sighting) noexcept {
+  before_collection_ = highest_since_collection_.exchange(kUnknown);
+  live_ = used;
+  thresholds_.Observe(ThresholdKind::kCollectionUsage, used, sighting.epoch, sighting.time);
+}
+
+void PoolState::LowerRemarkWindow(Bytes used) noexcept {
+  if (lowest_since_remark_) lowest_since_remark_ = std::min(*lowest_since_remark_, used);
+}
+
+std::optional<Bytes> PoolState::CloseRemarkWindow() noexcept {
+  return std::exchange(lowest_since_remark_, std::numeric_limits<Bytes>::max());
+}
+
+std::optional<Level> PoolState::Latest(const ByReporter<Stamped>& slots) {
+  const std::optional<Stamped> paused = slots[Slot(Reporter::kPause)].Load();
+  const std::optional<Stamped> sampled = slots[Slot(Reporter::kSampler)].Load();
+  if (sampled && (!paused || sampled->epoch >= paused->epoch)) return sampled->level;
+  return paused ? std::optional(paused->level) : std::nullopt;
+}
+
+void PoolState::CollectInto(Snapshot& out) const {
+  thresholds_.CollectInto(out);
+  const std::optional<Level> now = level();
+  if (!now) return;
+  if (role_ == Role::kHeap || role_ == Role::kNonHeap) AddUsage(kOfArea, name_, *now, limits(), out);
+  if (!IsJvmPool(role_)) return;
+  AddUsage(kOfPool, name_, *now, limits(), out);
+  if (const auto collected = Latest(collected_)) AddUsage(kAfterCollection, name_, *collected, limits(), out);
+  CollectHistory(now->used, out);
+}
+
+void PoolState::CollectHistory(Bytes used, Snapshot& out) const {
+  std::optional<Peak> peak;
+  for (const SeqLock<Peak>& slot : peak_) {
+    const std::optional<Peak> seen = slot.Load();
+    if (seen && (!peak || seen->level.used > peak->level.used)) peak = seen;
+  }
+  if (peak) {
+    out.Add(family::kPoolPeakUsed, {name_}, std::max(peak->level.used, used));
+    out.Add(family::kPoolPeakCommitted, {name_}, peak->level.committed);
+    if (peak->max != kUnknown) out.Add(family::kPoolPeakMax, {name_}, peak->max);
+  }
+  out.Add(family::kPoolRecentPeak, {name_}, std::max(recent_peak_.Get(std::chrono::system_clock::now()), used));
+  out.Add(family::kPoolAllocated, {name_}, growth_.load());
+  if (const auto before = Known(before_collection_)) out.Add(family::kPoolBeforeCollection, {name_}, *before);
+}
+
+}  // namespace jvm_exporter
