@@ -1,0 +1,3 @@
+#include <jvmti.h>
+
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM*, char*, void*) { return JNI_OK; }

@@ -1,0 +1,70 @@
+#include "hooks/hotspot/perf_metrics.h"
+
+#include <optional>
+
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+namespace {
+
+constexpr PerfMetric kThreadMetrics[] = {
+    {"java.threads.live", family::kThreadsCurrent},
+    {"java.threads.daemon", family::kThreadsDaemon},
+    {"java.threads.livePeak", family::kThreadsPeak},
+    {"java.threads.started", family::kThreadsStarted},
+};
+
+constexpr PerfMetric kCompilationMetrics[] = {{"java.ci.totalTime", family::kCompilationTime, Unit::kTicks}};
+
+constexpr PerfMetric kSafepointMetrics[] = {
+    {"sun.rt.safepoints", family::kSafepoints},
+    {"sun.rt.safepointSyncTime", family::kSafepointSyncTime, Unit::kTicks},
+};
+
+/// The JVM counts the classes that come from the CDS archive apart. Doubles, because a damaged file's sum may overflow.
+std::optional<double> WithShared(const PerfData& perf, std::string_view own, std::string_view shared) {
+  const std::optional<std::int64_t> count = perf.Long(own);
+  if (!count) return std::nullopt;
+  return static_cast<double>(*count) + static_cast<double>(perf.Long(shared).value_or(0));
+}
+
+}  // namespace
+
+void AddPerfMetrics(const PerfData& perf, std::span<const PerfMetric> metrics, Snapshot& out) {
+  for (const PerfMetric& metric : metrics) {
+    const std::optional<double> value =
+        metric.unit == Unit::kTicks ? perf.Seconds(metric.counter) : std::optional<double>(perf.Long(metric.counter));
+    if (!value) continue;
+    if (metric.label.empty()) {
+      out.Add(metric.family, {}, *value);
+    } else {
+      out.Add(metric.family, {metric.label}, *value);
+    }
+  }
+}
+
+void AddClassCounts(const PerfData& perf, Snapshot& out) {
+  const auto unloaded = WithShared(perf, "java.cls.unloadedClasses", "java.cls.sharedUnloadedClasses");
+  const auto loaded = WithShared(perf, "java.cls.loadedClasses", "java.cls.sharedLoadedClasses");
+  if (!loaded || !unloaded) return;
+  out.Add(family::kClassesCurrent, {}, *loaded - *unloaded);
+  out.Add(family::kClassesLoaded, {}, *loaded);
+  out.Add(family::kClassesUnloaded, {}, *unloaded);
+}
+
+void AddThreadCounts(const PerfData& perf, Snapshot& out) { AddPerfMetrics(perf, kThreadMetrics, out); }
+
+void AddCompilationTime(const PerfData& perf, Snapshot& out) { AddPerfMetrics(perf, kCompilationMetrics, out); }
+
+void AddSafepoints(const PerfData& perf, Snapshot& out) {
+  AddPerfMetrics(perf, kSafepointMetrics, out);
+  const std::optional<double> time = perf.Seconds("sun.rt.safepointTime");
+  const std::optional<double> sync = perf.Seconds("sun.rt.safepointSyncTime");
+  if (!time || !sync) return;
+  // The counter stopped including the wait for threads in JDK 13. HotSpot 8 calls itself 25, but its specification 1.8.
+  const std::string_view version = perf.Text("java.property.java.vm.specification.version");
+  const bool includes_sync = version.starts_with("1.") || version == "9" || (version >= "10" && version <= "12");
+  out.Add(family::kSafepointTime, {}, *time + (includes_sync ? 0 : *sync));
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,18 @@
+#include "hooks/warn.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <string>
+
+namespace jvm_exporter {
+
+void Warn(std::string_view message) {
+  std::string line = "jvm_exporter: " + std::string(message);
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  line.push_back('\n');
+  // With stderr gone there is nowhere left to report anything.
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+}
+
+}  // namespace jvm_exporter
