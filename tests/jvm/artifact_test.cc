@@ -1,0 +1,19 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/jvm.h"
+
+namespace jvm_exporter::test {
+namespace {
+
+TEST(AgentFile, ExportsOnlyItsEntryPoints) {
+  EXPECT_EQ(RunCommand({"nm", "--dynamic", "--defined-only", "--just-symbols", AgentPath()}).out,
+            "Agent_OnAttach\nAgent_OnLoad\n");
+}
+
+TEST(AgentFile, NeedsOnlyTheCLibrary) {
+  const Finished needed = RunCommand({"sh", "-c", "objdump -p \"$0\" | awk '/NEEDED/ {print $2}'", AgentPath()});
+  EXPECT_THAT(needed.out, testing::MatchesRegex("((libc|libm|libdl|libpthread|ld-linux[-a-z0-9]*)\\.so\\.[0-9]\n)+"));
+}
+
+}  // namespace
+}  // namespace jvm_exporter::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "tests/support/jvm.h"
+
+namespace jvm_exporter::test {
+
+/// Stops a JVM inside a GC pause for as long as a test likes. Start the JVM with environment().
+class Freezer {
+ public:
+  /// This loads the freeze agent after the exporter, so that the exporter sees the pause begin before it is held.
+  [[nodiscard]] std::string environment() const {
+    return "_JAVA_OPTIONS=-agentpath:" BUILD_DIR "/tests/libfreeze_agent.so=" + (files_ / "frozen");
+  }
+
+  /// Returns once the exporter has noticed.
+  void Freeze(Jvm& jvm) const {
+    files_.Write("frozen", "");
+    jvm.Start("Heap.gc 1");
+    jvm.ScrapeUntil("the stall", [](const Scrape& scrape) { return scrape.Sum("jvm_stalled_seconds") > 0; });
+  }
+
+  void Thaw(Jvm& jvm) const {
+    std::filesystem::remove(files_ / "frozen");
+    jvm.Finish();
+  }
+
+ private:
+  TempDir files_;
+};
+
+}  // namespace jvm_exporter::test

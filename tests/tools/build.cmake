@@ -1,0 +1,7 @@
+# Each file here is a program: name.cc becomes build/tests/name.
+file(GLOB tool_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cc)
+foreach(source ${tool_sources})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE exporter test_support)
+endforeach()
