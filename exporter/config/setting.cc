@@ -1,0 +1,119 @@
+#include "exporter/config/setting.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "exporter/config/wording.h"
+#include "metrics/text.h"
+
+namespace jvm_exporter {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+constexpr std::size_t kMaxText = 4096;
+constexpr std::size_t kMaxMerged = 4;
+
+}  // namespace
+
+void Setting::Fail(const std::string& problem) const {
+  throw ConfigError(file_->string() + ":" + std::to_string(line_) + ": " + (place_.empty() ? "" : place_ + ": ") +
+                    problem);
+}
+
+Setting Setting::Child(const YamlNode& node, int line, const std::string& step) const {
+  Setting child(*file_, node);
+  child.line_ = line;
+  child.place_ = place_ + (place_.empty() || step.empty() || step.starts_with('[') ? "" : ".") + step;
+  return child;
+}
+
+std::string Setting::Text() const {
+  if (kind() == Kind::kList || kind() == Kind::kMap) Fail("write one value here, not a list or keys");
+  if (node_->text.size() > kMaxText) Fail("the value is longer than 4096 bytes: shorten it");
+  std::string text(Trimmed(node_->text));
+  if (text.empty()) Fail("the value is missing: write one, or remove the key");
+  if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
+    Fail("the value has a line break or a control character: write it on one line");
+  }
+  if (ValidText(text) != text) Fail("the value is not UTF-8: save the file as UTF-8");
+  return text;
+}
+
+std::filesystem::path Setting::Path() const { return std::filesystem::absolute(file_->parent_path() / Text()); }
+
+std::vector<Setting> Setting::Items(std::size_t most) const {
+  if (kind() == Kind::kScalar) return {*this};
+  if (kind() == Kind::kNull) Fail("the list is missing: write [] for an empty one, or remove the key for the default");
+  if (kind() == Kind::kMap) Fail("write a list here: start each item with '- '");
+  if (node_->children.size() > most) {
+    Fail("the list has " + std::to_string(node_->children.size()) + " items: keep at most " + std::to_string(most));
+  }
+  std::vector<Setting> items;
+  items.reserve(node_->children.size());
+  for (const YamlNode* item : node_->children) {
+    items.push_back(Child(*item, item->line, "[" + std::to_string(items.size()) + "]"));
+  }
+  return items;
+}
+
+std::vector<Setting> Setting::OwnEntries() const {
+  if (kind() != Kind::kMap && kind() != Kind::kNull) Fail("write 'key: value' here, with a space after the colon");
+  std::vector<Setting> entries;
+  std::map<std::string, int> lines;
+  for (std::size_t i = 0; i + 1 < node_->children.size(); i += 2) {
+    const YamlNode& key = *node_->children[i];
+    const Setting key_itself = Child(key, key.line, "");
+    if (key.kind != Kind::kScalar)
+      key_itself.Fail("a key is not plain text: write 'key: value', or fill in the template");
+    const std::string name = key_itself.Text();
+    // Without its space a colon joins the value, which may be a password, to the key.
+    const std::string shown = name.substr(0, name.find(':'));
+    Setting& entry = entries.emplace_back(Child(*node_->children[i + 1], key.line, Printable(shown)));
+    if (shown != name) entry.Fail("write a space after the colon");
+    entry.name_ = name;
+    if (const auto [first, is_new] = lines.emplace(name, key.line); !is_new) {
+      entry.Fail("this key is already on line " + std::to_string(first->second) + ": keep one of them");
+    }
+  }
+  return entries;
+}
+
+std::vector<Setting> Setting::Entries() const {
+  std::vector<Setting> entries = OwnEntries();
+  const auto merge = std::ranges::find(entries, "<<", &Setting::name_);
+  if (merge == entries.end()) return entries;
+  const std::vector<Setting> bases = merge->kind() == Kind::kList ? merge->Items(kMaxMerged) : std::vector{*merge};
+  entries.erase(merge);
+  std::set<std::string> names;
+  for (const Setting& entry : entries) names.insert(entry.name_);
+  for (Setting base : bases) {
+    base.place_ = place_;
+    for (Setting& entry : base.OwnEntries()) {
+      if (entry.name_ == "<<") entry.Fail("a map that is merged into another cannot have '<<' itself: write it out");
+      if (names.insert(entry.name_).second) entries.push_back(std::move(entry));
+    }
+  }
+  return entries;
+}
+
+void Setting::ReadKeys(const std::vector<Key>& keys) const {
+  const std::vector<Setting> entries = Entries();
+  for (const Setting& entry : entries) {
+    const auto key = std::ranges::find(keys, entry.name_, &Key::name);
+    if (key == keys.end()) {
+      std::vector<std::string_view> known(keys.size());
+      std::ranges::transform(keys, known.begin(), &Key::name);
+      entry.Fail("unknown key: " + Suggestion(entry.name_, known));
+    }
+    key->read(entry);
+  }
+  for (const Key& key : keys) {
+    if (key.required && std::ranges::find(entries, key.name, &Setting::name_) == entries.end()) {
+      Fail("the key '" + std::string(key.name) + "' is missing: add it");
+    }
+  }
+}
+
+}  // namespace jvm_exporter

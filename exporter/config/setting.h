@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "exporter/config/yaml_tree.h"
+
+namespace jvm_exporter {
+
+/// what() is one line that names the file, line, key and remedy, and holds no secret.
+struct ConfigError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A value in a configuration file, with its place. Each way of reading it throws ConfigError if it has another shape.
+/// It refers to the file's name and tree, which must outlast it.
+class Setting {
+ public:
+  struct Key {
+    std::string_view name;
+    std::function<void(const Setting&)> read;
+    bool required = false;
+  };
+
+  Setting(const std::filesystem::path& file, const YamlNode& root) : file_(&file), node_(&root), line_(root.line) {}
+
+  [[noreturn]] void Fail(const std::string& problem) const;
+
+  [[nodiscard]] int line() const { return line_; }
+  /// Its key in the map that holds it.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] YamlNode::Kind kind() const { return node_->kind; }
+
+  /// One line of valid text, trimmed and not empty.
+  [[nodiscard]] std::string Text() const;
+
+  /// The text as an absolute path. A relative one starts from the configuration file's folder.
+  [[nodiscard]] std::filesystem::path Path() const;
+
+  /// Returns `parse(Text())`, giving its std::invalid_argument a place.
+  template <typename Parse>
+  auto As(Parse parse) const {
+    try {
+      return parse(Text());
+    } catch (const std::invalid_argument& error) {
+      Fail(error.what());
+    }
+  }
+
+  /// A list's items. A single text counts as a list of one.
+  [[nodiscard]] std::vector<Setting> Items(std::size_t most) const;
+
+  /// A map's values, with those merged in by `<<`. No value at all counts as an empty map.
+  [[nodiscard]] std::vector<Setting> Entries() const;
+
+  /// Gives each of a map's values to the reader of its key. Any other key is an error.
+  void ReadKeys(const std::vector<Key>& keys) const;
+
+ private:
+  [[nodiscard]] Setting Child(const YamlNode& node, int line, const std::string& step) const;
+  [[nodiscard]] std::vector<Setting> OwnEntries() const;
+
+  const std::filesystem::path* file_;
+  const YamlNode* node_;
+  int line_;
+  std::string name_;
+  /// As in "thresholds[2].above".
+  std::string place_;
+};
+
+}  // namespace jvm_exporter

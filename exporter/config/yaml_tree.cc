@@ -1,0 +1,134 @@
+#include "exporter/config/yaml_tree.h"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+namespace jvm_exporter {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+constexpr std::size_t kMaxDepth = 16;
+constexpr std::size_t kMaxNodes = 20'000;
+/// yaml-cpp stops returning false from HandleNextDocument on some malformed input.
+constexpr int kMaxDocuments = 8;
+
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  explicit TreeBuilder(std::deque<YamlNode>& nodes) : nodes_(nodes) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (++documents_ > kMaxDocuments) throw YamlError(mark.line + 1, "this is not YAML: write lines of 'key: value'");
+  }
+  void OnDocumentEnd() override {
+    // A quote that is still open at the end of the file takes in the rest, and the last line break with it.
+    if (last_quoted_ == nullptr || !(last_quoted_->text.ends_with(' ') || last_quoted_->text.ends_with('\n'))) return;
+    throw YamlError(last_quoted_->line, "this value runs on to the end of the file: close its quote on the same line");
+  }
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (!open_.empty()) Close(Add(Kind::kNull, mark), anchor);
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto named = anchors_.find(anchor);
+    if (named == anchors_.end()) throw YamlError(mark.line + 1, "this alias is inside its own anchor: remove it");
+    Count(mark);
+    open_.back().first->children.push_back(named->second);
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    YamlNode& node = Add(Kind::kScalar, mark);
+    node.text = value;
+    Close(node, anchor);
+    if (tag == "!") last_quoted_ = &node;
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open_.emplace_back(&Add(Kind::kList, mark), anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open_.emplace_back(&Add(Kind::kMap, mark), anchor);
+  }
+  void OnSequenceEnd() override { OnMapEnd(); }
+  void OnMapEnd() override {
+    Close(*open_.back().first, open_.back().second);
+    open_.pop_back();
+  }
+
+  /// The line of the last node that was begun.
+  [[nodiscard]] int line() const { return nodes_.empty() ? 1 : nodes_.back().line; }
+
+ private:
+  void Count(const YAML::Mark& mark) {
+    last_quoted_ = nullptr;
+    if (++count_ > kMaxNodes)
+      throw YamlError(mark.line + 1, "the file has too many values: keep at most 256 thresholds");
+  }
+
+  YamlNode& Add(Kind kind, const YAML::Mark& mark) {
+    Count(mark);
+    if (open_.size() > kMaxDepth) throw YamlError(mark.line + 1, "this is nested more deeply than any setting is");
+    if (open_.empty() && !nodes_.empty()) {
+      throw YamlError(mark.line + 1, "a second YAML document starts here: remove '---', or indent all top keys alike");
+    }
+    YamlNode& node = nodes_.emplace_back(YamlNode{kind, mark.line + 1});
+    if (!open_.empty()) open_.back().first->children.push_back(&node);
+    return node;
+  }
+
+  void Close(const YamlNode& node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = &node;
+  }
+
+  std::deque<YamlNode>& nodes_;
+  std::vector<std::pair<YamlNode*, YAML::anchor_t>> open_;
+  std::map<YAML::anchor_t, const YamlNode*> anchors_;
+  const YamlNode* last_quoted_ = nullptr;
+  std::size_t count_ = 0;
+  int documents_ = 0;
+};
+
+/// yaml-cpp reads ahead over all open brackets before it reports the first, at hundreds of bytes each.
+void RefuseEndlessBrackets(const std::string& text) {
+  const auto brackets = std::ranges::count_if(text, [](char c) { return c == '[' || c == '{'; });
+  if (static_cast<std::size_t>(brackets) > kMaxNodes) throw YamlError(1, "the file has more than 20000 brackets");
+}
+
+/// The first line, no later than `last`, that has a tab in its indentation; 0 if none has.
+int LineIndentedWithTab(const std::string& text, int last) {
+  std::istringstream lines(text);
+  std::string line;
+  for (int number = 1; number <= last && std::getline(lines, line); ++number) {
+    const std::size_t content = line.find_first_not_of(" \t\r");
+    if (content != std::string::npos && line[content] != '#' && line.find('\t') < content) return number;
+  }
+  return 0;
+}
+
+}  // namespace
+
+YamlTree::YamlTree(const std::string& text) {
+  RefuseEndlessBrackets(text);
+  TreeBuilder builder(nodes_);
+  try {
+    std::istringstream input(text);
+    for (YAML::Parser parser(input); parser.HandleNextDocument(builder);) {
+    }
+  } catch (const YAML::Exception& error) {
+    const int line = error.mark.is_null() ? builder.line() : error.mark.line + 1;
+    if (const int tab = LineIndentedWithTab(text, line)) throw YamlError(tab, "a tab indents this line: use spaces");
+    // What follows a colon in yaml-cpp's message is a piece of the file, which may be secret.
+    throw YamlError(line, "this is not valid YAML (" + error.msg.substr(0, error.msg.find(':')) +
+                              "): check the indentation, quotes and brackets here and just above");
+  }
+  if (nodes_.empty()) nodes_.emplace_back();
+}
+
+}  // namespace jvm_exporter
