@@ -1,0 +1,7 @@
+jvm_exporter_fetch(libdeflate ebiggers/libdeflate v1.14)
+set(deflate_sources crc32.c deflate_compress.c gzip_compress.c utils.c arm/cpu_features.c x86/cpu_features.c)
+list(TRANSFORM deflate_sources PREPEND ${libdeflate_SOURCE_DIR}/lib/)
+add_library(deflate STATIC ${deflate_sources})
+target_include_directories(deflate SYSTEM PUBLIC ${libdeflate_SOURCE_DIR})
+target_compile_options(deflate PRIVATE -w)
+list(APPEND exporter_libraries deflate)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jvm_exporter {
+
+/// What the routes need to know of a request. A header that is missing is empty.
+struct Request {
+  std::string_view method;
+  std::string_view path;
+  /// Still percent-encoded.
+  std::string_view query;
+  std::string accept;
+  std::string accept_encoding;
+  std::string authorization;
+  bool over_tls = false;
+  /// One that the handshake accepted.
+  bool has_client_certificate = false;
+};
+
+struct Response {
+  int status = 200;
+  std::string body;
+  std::string_view content_type = "text/plain; charset=utf-8";
+  /// Further headers, each ending in CRLF.
+  std::string headers;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "exporter/format/exposition.h"
+
+namespace jvm_exporter {
+
+/// OpenMetrics if an Accept header names it and likes it no less than plain text; for anything else, Prometheus text.
+Format ChooseFormat(std::string_view accept);
+
+std::string_view ContentType(Format format);
+
+bool AcceptsGzip(std::string_view accept_encoding);
+
+}  // namespace jvm_exporter
