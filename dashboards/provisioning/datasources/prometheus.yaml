@@ -1,0 +1,12 @@
+# For /etc/grafana/provisioning/datasources/, if Grafana has no Prometheus yet.
+apiVersion: 1
+datasources:
+  - name: Prometheus
+    uid: prometheus
+    type: prometheus
+    access: proxy
+    url: http://prometheus:9090
+    isDefault: true
+    jsonData:
+      # The scrape interval, from which Grafana works out $__rate_interval.
+      timeInterval: 15s
