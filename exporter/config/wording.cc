@@ -43,6 +43,9 @@ std::string Printable(std::string_view text) {
   const std::size_t end = std::min({text.find("$2"), text.find("-----"), kMaxShown});
   std::string shown = ValidText(text.substr(0, end));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  if (const std::size_t at = shown.find(kNoBreakSpace); at != std::string::npos) {
+    shown.replace(at, kNoBreakSpace.size(), "<no-break space>");
+  }
   return end < text.size() ? shown + "..." : shown;
 }
 

@@ -8,6 +8,9 @@
 
 namespace jvm_exporter {
 
+/// Text copied from a web page has these, and YAML does not take them for spaces.
+inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 std::string_view Trimmed(std::string_view text);
 
 /// Of ASCII letters only, whatever the locale.

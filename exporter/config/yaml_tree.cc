@@ -8,6 +8,8 @@
 #include <map>
 #include <sstream>
 
+#include "exporter/config/wording.h"
+
 namespace jvm_exporter {
 namespace {
 
@@ -101,20 +103,25 @@ void RefuseEndlessBrackets(const std::string& text) {
   if (static_cast<std::size_t>(brackets) > kMaxNodes) throw YamlError(1, "the file has more than 20000 brackets");
 }
 
-/// The first line, no later than `last`, that has a tab in its indentation; 0 if none has.
-int LineIndentedWithTab(const std::string& text, int last) {
+/// Throws if a line up to `last` has one of the slips that yaml-cpp reports only as an illegal value or token.
+void BlameSlip(const std::string& text, int last) {
   std::istringstream lines(text);
   std::string line;
   for (int number = 1; number <= last && std::getline(lines, line); ++number) {
     const std::size_t content = line.find_first_not_of(" \t\r");
-    if (content != std::string::npos && line[content] != '#' && line.find('\t') < content) return number;
+    if (content == std::string::npos || line[content] == '#') continue;
+    if (line.find('\t') < content) throw YamlError(number, "a tab indents this line: use spaces");
+    if (line.starts_with("```")) throw YamlError(number, "this is a Markdown fence: remove the line");
+    if (line.find(kNoBreakSpace) < line.find('#'))
+      throw YamlError(number, "this has a no-break space: type a plain one");
   }
-  return 0;
 }
 
 }  // namespace
 
-YamlTree::YamlTree(const std::string& text) {
+YamlTree::YamlTree(std::string text) {
+  // YAML allows CR alone to end lines. yaml-cpp would take such a file for one comment if it starts with one.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   RefuseEndlessBrackets(text);
   TreeBuilder builder(nodes_);
   try {
@@ -123,7 +130,7 @@ YamlTree::YamlTree(const std::string& text) {
     }
   } catch (const YAML::Exception& error) {
     const int line = error.mark.is_null() ? builder.line() : error.mark.line + 1;
-    if (const int tab = LineIndentedWithTab(text, line)) throw YamlError(tab, "a tab indents this line: use spaces");
+    BlameSlip(text, line + 1);
     // What follows a colon in yaml-cpp's message is a piece of the file, which may be secret.
     throw YamlError(line, "this is not valid YAML (" + error.msg.substr(0, error.msg.find(':')) +
                               "): check the indentation, quotes and brackets here and just above");

@@ -30,7 +30,7 @@ struct YamlError : std::runtime_error {
 class YamlTree {
  public:
   /// Throws YamlError.
-  explicit YamlTree(const std::string& text);
+  explicit YamlTree(std::string text);
   YamlTree(const YamlTree&) = delete;
   YamlTree& operator=(const YamlTree&) = delete;
 
