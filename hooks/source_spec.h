@@ -53,6 +53,8 @@ struct SourceSpec {
   std::unique_ptr<Source> (*make)(const SourceContext&) = nullptr;
   bool on_by_default = true;
   std::vector<OptionSpec> options{};
+  /// Another way to the same numbers, taken where `make` returns null. It runs as Runs::kSampled.
+  std::unique_ptr<Source> (*make_otherwise)(const SourceContext&) = nullptr;
 };
 
 /// Every source, in the order in which they are started. Each folder lists its own in a sources.cc.

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <exception>
 #include <string>
 
 namespace jvm_exporter {
@@ -13,6 +14,21 @@ void Warn(std::string_view message) {
   line.push_back('\n');
   // With stderr gone there is nowhere left to report anything.
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+}
+
+bool WarnIfItThrows(std::string_view consequence, const std::function<void()>& work) noexcept {
+  try {
+    try {
+      work();
+      return true;
+    } catch (const std::exception& error) {
+      Warn(std::string(error.what()).append(" (").append(consequence).append(")"));
+      return false;
+    }
+  } catch (...) {
+    // Out of native memory, with none left for the warning.
+    return false;
+  }
 }
 
 }  // namespace jvm_exporter

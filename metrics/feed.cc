@@ -47,6 +47,11 @@ void Feed::Fail(std::string reason) {
   latest_ = Reading{.values = {}, .failure = std::move(reason)};
 }
 
+void Feed::Withdraw() {
+  const std::scoped_lock lock(mutex_);
+  latest_.reset();
+}
+
 void Feed::CollectInto(Snapshot& out) const {
   const std::scoped_lock lock(mutex_);
   std::optional<Reading> reading = read_at_scrape_ ? Read(*read_at_scrape_) : latest_;

@@ -28,6 +28,9 @@ class Feed final : public Collector {
   /// Withdraws the values and reports why. The reason becomes a label: keep changing numbers out of it.
   void Fail(std::string reason);
 
+  /// Shows nothing again, for a source that turns out not to apply.
+  void Withdraw();
+
   void CollectInto(Snapshot& out) const override;
 
  private:

@@ -166,6 +166,8 @@ void HeapModel::Observe(const PoolSample& sample) noexcept {
   const Sighting sighting{Reporter::kSampler, sample.epoch, sample.time};
   for (PoolId id = 0; id < pools_.size(); ++id) {
     if (const auto& peak = sample.peaks[id]) pools_[id].ObservePeak(*peak, Reporter::kSampler);
+    if (const auto& lagging = sample.lagging[id]) pools_[id].ObserveLagging(*lagging, sighting);
+    if (sample.unreadable[id]) pools_[id].ObserveUnreadable(sighting);
     if (const auto& collected = sample.collected[id]) pools_[id].ObserveCollected(*collected, sighting);
   }
   const std::optional<Bytes> heap = Used(ObserveLevels(sample.levels, sighting)[kHeap]);
@@ -181,15 +183,17 @@ void HeapModel::Observe(const CycleEnd& cycle) noexcept {
   events_.Push({.time = cycle.time, .what = CollectionEvent{collector.name(), {}, {}, {}, Used(after[kHeap])}});
 }
 
-bool HeapModel::IsFull() {
-  // Where pauses do not keep the old pool up to date, only the heap as a whole can be measured without allocating.
-  const PoolState* judged = &pools_[kHeap];
+void HeapModel::JudgeRoom(Bytes used, Bytes max) {
+  // Where pauses keep the old pool up to date it is the better guide, because the young pools refill at once.
   for (const auto& pool : pools_.all()) {
-    if (IsOld(pool->role()) && pool->seen_at_pause_start() && freeing_ == Freeing::kInPauses) judged = pool.get();
+    if (!IsOld(pool->role()) || !pool->seen_at_pause_start() || freeing_ != Freeing::kInPauses) continue;
+    const std::optional<Level> old = pool->level();
+    const Bytes old_max = pool->limits().max.value_or(kUndefined);
+    if (!old || old_max <= 0) continue;
+    used = old->used;
+    max = old_max;
   }
-  const std::optional<Level> level = judged->level();
-  const Bytes max = judged->limits().max.value_or(kUndefined);
-  return level && max > 0 && room_.IsFull(level->used, max);
+  room_.Judge(used, max);
 }
 
 std::vector<std::string> HeapModel::ThresholdWarnings() const {

@@ -25,7 +25,7 @@ enum class Freeing : std::uint8_t { kInPauses, kConcurrently, kNever };
 /// Derives one JVM's peaks, crossings, pause statistics and byte totals from plain records.
 ///
 /// Two threads may report at once, and neither waits for the other or for a scrape: one calls BeginPause and EndPause,
-/// and one calls Observe and IsFull. All that is `noexcept` is safe inside a GC pause.
+/// and one calls Observe and JudgeRoom. All that is `noexcept` is safe inside a GC pause.
 class HeapModel final : public Collector {
  public:
   /// The totals. The heap and the code cache are summed from their pools when a record has all of those; a record may
@@ -64,8 +64,10 @@ class HeapModel final : public Collector {
   void SetAllocated(Bytes total) noexcept { totals_.SetAllocated(total); }
 
   HeapRoom& room() { return room_; }
-  /// Whether the exporter must not allocate Java heap now, going by the latest levels.
-  bool IsFull();
+  /// Settles the room's doubt, given the whole heap as it is now.
+  void JudgeRoom(Bytes used, Bytes max);
+  /// Whether the exporter must not allocate Java heap now.
+  [[nodiscard]] bool IsFull() const noexcept { return room_.in_doubt(); }
 
   [[nodiscard]] std::uint64_t full_pauses() const noexcept { return full_pauses_; }
   [[nodiscard]] const PoolState& pool(PoolId pool) const { return pools_[pool]; }

@@ -12,11 +12,11 @@ class HeapRoom {
   void NoteFullCollection() noexcept { collected_ = true; }
   void NoteOutOfMemory() noexcept { exhausted_ = true; }
 
-  /// Whether IsFull has anything to decide, so that a caller can spare itself the measuring.
+  /// True from a full collection or an OutOfMemoryError until Judge finds room.
   [[nodiscard]] bool in_doubt() const noexcept { return collected_ || exhausted_; }
 
-  /// True from a full collection that leaves over 95%, or an OutOfMemoryError, until there is room. For one thread.
-  bool IsFull(Bytes used, Bytes max) noexcept {
+  /// For one thread.
+  void Judge(Bytes used, Bytes max) noexcept {
     const bool collected = collected_.exchange(false);
     const bool exhausted = exhausted_.exchange(false);
     const double share = static_cast<double>(used) / static_cast<double>(max);
@@ -25,7 +25,6 @@ class HeapRoom {
     const bool full = ((collected || exhausted) && share > 0.95) || (exhausted && !roomy);
     if (full && collected) collected_ = true;
     if (full && exhausted) exhausted_ = true;
-    return full;
   }
 
  private:

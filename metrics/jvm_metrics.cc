@@ -6,7 +6,8 @@
 
 namespace jvm_exporter {
 
-JvmMetrics::JvmMetrics(std::vector<ThresholdSpec> thresholds) : heap_(std::move(thresholds)) {}
+JvmMetrics::JvmMetrics(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity)
+    : heap_(std::move(thresholds), event_capacity) {}
 
 Feed& JvmMetrics::AddFeed(std::string name) {
   const std::scoped_lock lock(feeds_mutex_);

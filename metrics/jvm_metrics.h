@@ -15,7 +15,7 @@ namespace jvm_exporter {
 /// Everything that is known of one JVM. Thread-safe.
 class JvmMetrics final : public Collector {
  public:
-  explicit JvmMetrics(std::vector<ThresholdSpec> thresholds);
+  explicit JvmMetrics(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity = HeapModel::kEventCapacity);
 
   HeapModel& heap() { return heap_; }
   [[nodiscard]] const HeapModel& heap() const { return heap_; }

@@ -20,9 +20,10 @@ constexpr UsageFamilies kOfPool{family::kPoolUsed, family::kPoolCommitted, famil
 constexpr UsageFamilies kAfterCollection{family::kPoolCollectionUsed, family::kPoolCollectionCommitted,
                                          family::kPoolCollectionMax, family::kPoolCollectionInit};
 
-void AddUsage(const UsageFamilies& families, std::string_view name, Level level, Limits limits, Snapshot& out) {
-  out.Add(families.used, {name}, level.used);
-  out.Add(families.committed, {name}, level.committed);
+void AddUsage(const UsageFamilies& families, std::string_view name, std::optional<Level> level, Limits limits,
+              Snapshot& out) {
+  if (level) out.Add(families.used, {name}, level->used);
+  if (level) out.Add(families.committed, {name}, level->committed);
   if (limits.max) out.Add(families.max, {name}, *limits.max);
   if (limits.init) out.Add(families.init, {name}, *limits.init);
 }
@@ -50,6 +51,17 @@ void PoolState::Observe(Level level, const Sighting& sighting) noexcept {
     const Bytes grown = level.used - last_counted_.exchange(level.used);
     if (grown > 0) growth_ += grown;
   }
+}
+
+void PoolState::ObserveLagging(Level level, const Sighting& sighting) noexcept {
+  // It was seen at the pause, not now, so it is a recent peak only when it is new.
+  if (lagging_.exchange(level.used) != level.used) recent_peak_.Observe(level.used, sighting.time);
+  ObservePeak(level, sighting.by);
+  thresholds_.Observe(ThresholdKind::kUsage, level.used, sighting.epoch, sighting.time);
+}
+
+void PoolState::ObserveUnreadable(const Sighting& sighting) noexcept {
+  level_[Slot(sighting.by)].Store({std::nullopt, sighting.epoch});
 }
 
 void PoolState::ObservePeak(Level level, Reporter by) noexcept {
@@ -80,21 +92,24 @@ std::optional<Level> PoolState::Latest(const ByReporter<Stamped>& slots) {
   const std::optional<Stamped> paused = slots[Slot(Reporter::kPause)].Load();
   const std::optional<Stamped> sampled = slots[Slot(Reporter::kSampler)].Load();
   if (sampled && (!paused || sampled->epoch >= paused->epoch)) return sampled->level;
-  return paused ? std::optional(paused->level) : std::nullopt;
+  return paused ? paused->level : std::nullopt;
 }
 
 void PoolState::CollectInto(Snapshot& out) const {
   thresholds_.CollectInto(out);
   const std::optional<Level> now = level();
-  if (!now) return;
-  if (role_ == Role::kHeap || role_ == Role::kNonHeap) AddUsage(kOfArea, name_, *now, limits(), out);
-  if (!IsJvmPool(role_)) return;
-  AddUsage(kOfPool, name_, *now, limits(), out);
-  if (const auto collected = Latest(collected_)) AddUsage(kAfterCollection, name_, *collected, limits(), out);
-  CollectHistory(now->used, out);
+  if (role_ == Role::kHeap || role_ == Role::kNonHeap) AddUsage(kOfArea, name_, now, limits(), out);
+  const std::optional<Bytes> used = now ? now->used : Known(lagging_);
+  if (!IsJvmPool(role_) || (!used && !limits().max)) return;
+  AddUsage(kOfPool, name_, now, limits(), out);
+  if (const auto collected = Latest(collected_)) AddUsage(kAfterCollection, name_, collected, limits(), out);
+  if (!used) return;
+  out.Add(now ? family::kPoolAllocated : family::kPoolLastPause, {name_}, now ? growth_.load() : *used);
+  if (const auto before = Known(before_collection_)) out.Add(family::kPoolBeforeCollection, {name_}, *before);
+  CollectPeaks(*used, out);
 }
 
-void PoolState::CollectHistory(Bytes used, Snapshot& out) const {
+void PoolState::CollectPeaks(Bytes used, Snapshot& out) const {
   std::optional<Peak> peak;
   for (const SeqLock<Peak>& slot : peak_) {
     const std::optional<Peak> seen = slot.Load();
@@ -106,8 +121,6 @@ void PoolState::CollectHistory(Bytes used, Snapshot& out) const {
     if (peak->max != kUnknown) out.Add(family::kPoolPeakMax, {name_}, peak->max);
   }
   out.Add(family::kPoolRecentPeak, {name_}, std::max(recent_peak_.Get(std::chrono::system_clock::now()), used));
-  out.Add(family::kPoolAllocated, {name_}, growth_.load());
-  if (const auto before = Known(before_collection_)) out.Add(family::kPoolBeforeCollection, {name_}, *before);
 }
 
 }  // namespace jvm_exporter

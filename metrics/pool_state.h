@@ -43,6 +43,8 @@ class PoolState final : public Collector {
   [[nodiscard]] bool seen_at_pause_start() const noexcept { return seen_at_pause_start_; }
 
   void Observe(Level level, const Sighting& sighting) noexcept;
+  void ObserveLagging(Level level, const Sighting& sighting) noexcept;
+  void ObserveUnreadable(const Sighting& sighting) noexcept;
   void ObservePeak(Level level, Reporter by) noexcept;
   /// Sets what `jvm_memory_pool_collection_*` shows.
   void ObserveCollected(Level level, const Sighting& sighting) noexcept;
@@ -66,7 +68,7 @@ class PoolState final : public Collector {
   static constexpr Bytes kUnknown = std::numeric_limits<Bytes>::min();
 
   struct Stamped {
-    Level level;
+    std::optional<Level> level;
     GcEpoch epoch = 0;
   };
   struct Peak {
@@ -80,7 +82,7 @@ class PoolState final : public Collector {
     return value == kUnknown ? std::nullopt : std::optional(value);
   }
   static std::optional<Level> Latest(const ByReporter<Stamped>& slots);
-  void CollectHistory(Bytes used, Snapshot& out) const;
+  void CollectPeaks(Bytes used, Snapshot& out) const;
 
   std::string name_;
   Role role_;
@@ -92,6 +94,7 @@ class PoolState final : public Collector {
   ByReporter<Peak> peak_;
   RecentMax recent_peak_;
   std::atomic<bool> seen_at_pause_start_ = false;
+  std::atomic<Bytes> lagging_ = kUnknown;
   std::atomic<Bytes> last_counted_ = 0;
   std::atomic<Bytes> growth_ = 0;
   std::atomic<Bytes> highest_since_collection_ = kUnknown;

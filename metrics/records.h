@@ -3,6 +3,7 @@
 // The plain records through which hooks, samplers and log readers report on a heap. None of them allocates.
 
 #include <array>
+#include <bitset>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -89,6 +90,10 @@ struct PoolSample {
   /// The JVM's own record of each pool's peak, and of its level after its last collection.
   PoolLevels peaks{};
   PoolLevels collected{};
+  /// Levels that are only as new as the last pause. They are tested and can be peaks, but are not shown as current.
+  PoolLevels lagging{};
+  /// Pools that could not be read this time, and are not to be shown until they are.
+  std::bitset<kMaxPools> unreadable{};
 };
 
 /// The end of a collection that no Pause has reported: a concurrent cycle, or one found by polling.

@@ -1,5 +1,6 @@
 #include "hooks/hotspot/perf_metrics.h"
 
+#include <charconv>
 #include <optional>
 
 #include "metrics/catalog/runtime.h"
@@ -43,6 +44,14 @@ void AddPerfMetrics(const PerfData& perf, std::span<const PerfMetric> metrics, S
   }
 }
 
+int JdkVersion(const PerfData& perf) {
+  std::string_view text = perf.Text("java.property.java.vm.specification.version");
+  if (text.starts_with("1.")) text.remove_prefix(2);
+  int version = 0;
+  std::from_chars(text.begin(), text.end(), version);
+  return version;
+}
+
 void AddClassCounts(const PerfData& perf, Snapshot& out) {
   const auto unloaded = WithShared(perf, "java.cls.unloadedClasses", "java.cls.sharedUnloadedClasses");
   const auto loaded = WithShared(perf, "java.cls.loadedClasses", "java.cls.sharedLoadedClasses");
@@ -61,10 +70,8 @@ void AddSafepoints(const PerfData& perf, Snapshot& out) {
   const std::optional<double> time = perf.Seconds("sun.rt.safepointTime");
   const std::optional<double> sync = perf.Seconds("sun.rt.safepointSyncTime");
   if (!time || !sync) return;
-  // The counter stopped including the wait for threads in JDK 13. HotSpot 8 calls itself 25, but its specification 1.8.
-  const std::string_view version = perf.Text("java.property.java.vm.specification.version");
-  const bool includes_sync = version.starts_with("1.") || version == "9" || (version >= "10" && version <= "12");
-  out.Add(family::kSafepointTime, {}, *time + (includes_sync ? 0 : *sync));
+  // The counter stopped including the wait for threads in JDK 13.
+  out.Add(family::kSafepointTime, {}, *time + (JdkVersion(perf) < 13 ? 0 : *sync));
 }
 
 }  // namespace jvm_exporter

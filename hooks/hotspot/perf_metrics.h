@@ -23,6 +23,9 @@ struct PerfMetric {
 /// Adds those of `metrics` that this JVM has.
 void AddPerfMetrics(const PerfData& perf, std::span<const PerfMetric> metrics, Snapshot& out);
 
+/// 8, 11, 17 and so on; 0 if PerfData does not say.
+int JdkVersion(const PerfData& perf);
+
 // The areas that the agent and host mode both take from PerfData.
 void AddClassCounts(const PerfData& perf, Snapshot& out);
 void AddThreadCounts(const PerfData& perf, Snapshot& out);

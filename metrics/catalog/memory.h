@@ -20,6 +20,11 @@ inline constexpr Family kPoolMax{
     "jvm_memory_pool_max_bytes", Type::kGauge, {"pool"}, "Most bytes that the pool can have; -1 if undefined."};
 inline constexpr Family kPoolInit{
     "jvm_memory_pool_init_bytes", Type::kGauge, {"pool"}, "Bytes that the pool started with."};
+inline constexpr Family kPoolLastPause{
+    "jvm_memory_pool_last_pause_used_bytes",
+    Type::kGauge,
+    {"pool"},
+    "Bytes in use at the last pause, for a pool whose current usage cannot be read."};
 inline constexpr Family kPoolPeakUsed{
     "jvm_memory_pool_peak_used_bytes", Type::kGauge, {"pool"}, "Highest usage of the pool so far."};
 inline constexpr Family kPoolPeakCommitted{
@@ -75,6 +80,7 @@ inline constexpr std::array kMemoryFamilies = {&kAreaUsed,
                                                &kPoolCommitted,
                                                &kPoolMax,
                                                &kPoolInit,
+                                               &kPoolLastPause,
                                                &kPoolPeakUsed,
                                                &kPoolPeakCommitted,
                                                &kPoolPeakMax,

@@ -1,0 +1,121 @@
+#include "hooks/hotspot/perf_heap.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "hooks/hotspot/perf_metrics.h"
+#include "hooks/hotspot/perf_space.h"
+#include "metrics/catalog/gc.h"
+
+namespace jvm_exporter {
+namespace {
+
+const CollectorRules& RequireRules(const PerfData& perf) {
+  const CollectorRules* rules = RulesOf(perf);
+  if (rules == nullptr) throw std::runtime_error("the garbage collector is not one that the exporter knows");
+  return *rules;
+}
+
+std::int64_t Invocations(const PerfData& perf, int collector) {
+  return std::max<std::int64_t>(perf.Long(CollectorCounter(collector, "invocations")).value_or(0), 0);
+}
+
+/// Serial's and CMS's pools divide the heap between them. In the other collectors that PerfData gives a true max for,
+/// the old pool may take it all; Parallel's young pools change their max as they go.
+Limits HeapLimits(const HeapModel& model, const std::vector<PerfHeap::Pool>& pools) {
+  Bytes sum = 0;
+  Bytes largest = 0;
+  bool divided = false;
+  for (const PerfHeap::Pool& pool : pools) {
+    if (pool.rule->role == Role::kMetaspace) continue;
+    const std::optional<Bytes> max = model.pool(pool.id).limits().max;
+    if (!max) return {};
+    sum += *max;
+    largest = std::max(largest, *max);
+    divided |= !pool.rule->twin_space.empty();
+  }
+  if (largest == 0) return {};
+  return {.max = divided ? sum : largest};
+}
+
+}  // namespace
+
+std::string CollectorCounter(int collector, std::string_view counter) {
+  return ("sun.gc.collector." + std::to_string(collector) + ".").append(counter);
+}
+
+PerfHeap::PerfHeap(const PerfData& perf, HeapModel& model) : model_(model), rules_(RequireRules(perf)) {
+  model.SetFreeing(rules_.freeing);
+  const auto add = [&](const PoolRule& rule, bool fresh) {
+    const std::optional<PerfSpace> space = PerfSpace::Find(perf, rule);
+    if (!space || space->limits().max == 0) return;
+    pools_.push_back({model.AddPool(rule.name, rule.role), &rule, fresh});
+    Limits limits = space->limits();
+    // The concurrent collectors and Epsilon put something else in `initCapacity`.
+    if (rule.role != Role::kMetaspace && !perf.FindText("sun.gc.policy.name")) limits.init.reset();
+    model.SetLimits(pools_.back().id, limits);
+    if (rule.role == Role::kOld) old_ = pools_.back().id;
+  };
+  for (const PoolRule& rule : rules_.pools) add(rule, JdkVersion(perf) <= rules_.fresh_until_jdk);
+  for (const PoolRule& rule : MetaspaceRules()) add(rule, rules_.freeing == Freeing::kNever);
+  model.SetLimits(HeapModel::kHeap, HeapLimits(model, pools_));
+  for (const CountRule& rule : rules_.counts) {
+    counts_.push_back({&rule, model.AddCollector(rule.gc, false), Invocations(perf, rule.counter)});
+  }
+}
+
+std::optional<Level> PerfHeap::Read(const PerfData& perf, const Pool& pool) {
+  const std::optional<PerfSpace> space = PerfSpace::Find(perf, *pool.rule);
+  return space ? space->Read() : std::nullopt;
+}
+
+PoolSample PerfHeap::Sample(const PerfData& perf) const {
+  PoolSample sample{.epoch = model_.epoch(), .time = std::chrono::system_clock::now()};
+  const bool has_paused =
+      std::ranges::any_of(counts_, [&](const Count& count) { return Invocations(perf, count.rule->counter) > 0; });
+  for (const Pool& pool : pools_) {
+    const std::optional<Level> level = Read(perf, pool);
+    if (pool.fresh) {
+      sample.levels[pool.id] = level;
+    } else if (level && (level->used > 0 || has_paused)) {
+      sample.lagging[pool.id] = level;
+    }
+  }
+  return sample;
+}
+
+void PerfHeap::ObserveCollections(const PerfData& perf, const PoolSample& sample) {
+  if (!old_) return;
+  const std::optional<Level> old = sample.levels[*old_] ? sample.levels[*old_] : sample.lagging[*old_];
+  if (old && (!lowest_old_ || old->used < lowest_old_->used)) lowest_old_ = old;
+  for (Count& count : counts_) {
+    const Reach reach = count.rule->reach;
+    const std::int64_t seen = Invocations(perf, count.rule->counter);
+    // A concurrent cycle has two pauses, and a collection's count rises before the pools are updated.
+    const bool in_pause = perf.Long(CollectorCounter(count.rule->counter, "lastEntryTime")) >
+                          perf.Long(CollectorCounter(count.rule->counter, "lastExitTime"));
+    if (reach == Reach::kNone || in_pause || seen - count.seen < (reach == Reach::kRemark ? 2 : 1)) continue;
+    count.seen = seen;
+    CycleEnd end{.collector = count.collector, .reach = Reach::kYoung, .epoch = sample.epoch, .time = sample.time};
+    if (reach != Reach::kYoung) {
+      end.reach = Reach::kFull;
+      if (reach == Reach::kFull || in_cycle_window_) end.after[*old_] = reach == Reach::kFull ? old : lowest_old_;
+      in_cycle_window_ = true;
+      lowest_old_ = old;
+    }
+    model_.Observe(end);
+  }
+}
+
+void AddCollectionCounts(const PerfData& perf, Snapshot& out) {
+  for (const CountRule& rule : RequireRules(perf).counts) {
+    const std::optional<double> seconds = perf.Seconds(CollectorCounter(rule.counter, "time"));
+    if (!seconds) continue;
+    auto& summary = out.NewSeries(family::kGcCollection, {rule.gc}).summary;
+    summary.sample_count = static_cast<std::uint64_t>(Invocations(perf, rule.counter));
+    summary.sample_sum = *seconds;
+  }
+}
+
+}  // namespace jvm_exporter

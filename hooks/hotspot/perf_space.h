@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "hooks/collector_rules.h"
+#include "hooks/hotspot/perf_data.h"
+
+namespace jvm_exporter {
+
+/// One pool's counters in PerfData.
+class PerfSpace {
+ public:
+  /// Nothing if this JVM has no such counters.
+  static std::optional<PerfSpace> Find(const PerfData& perf, const PoolRule& rule);
+
+  /// Safe inside a GC pause. Nothing if the counters make no sense.
+  [[nodiscard]] std::optional<Level> Read() const noexcept;
+
+  /// Those that PerfData gives truly.
+  [[nodiscard]] Limits limits() const { return limits_; }
+
+ private:
+  struct Counters {
+    PerfValue used;
+    PerfValue capacity;
+  };
+
+  std::vector<Counters> spaces_;
+  Limits limits_;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,118 @@
+#include "hooks/hotspot/pool_probes.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace jvm_exporter {
+namespace {
+
+constexpr int kDisagreementsToDistrust = 3;
+
+const PoolRule* PerfRuleOf(std::string_view pool) {
+  const CollectorRules* rules = RulesOfPool(pool);
+  const std::span<const PoolRule> pools = rules != nullptr ? rules->pools : MetaspaceRules();
+  const auto rule = std::ranges::find(pools, pool, &PoolRule::name);
+  return rule != pools.end() ? &*rule : nullptr;
+}
+
+bool Between(Bytes value, Bytes one, Bytes other) {
+  return std::min(one, other) <= value && value <= std::max(one, other);
+}
+
+}  // namespace
+
+PoolProbes::PoolProbes(const HotSpot& hotspot, JvmMetrics& metrics, bool pauses_are_named)
+    : hotspot_(hotspot),
+      heap_(metrics.heap()),
+      feed_(metrics.AddFeed("pool_probes")),
+      pauses_are_named_(pauses_are_named) {}
+
+void PoolProbes::Add(PoolId pool, bool use_perf_data) {
+  Slot& slot = slots_[pool];
+  if (std::exchange(slot.added, true)) return;
+  const std::string& name = heap_.pool(pool).name();
+  try {
+    if (std::optional<StructProbe> probe = StructProbe::Find(hotspot_.structs(), name)) {
+      slots_[probe->reads_whole_heap() ? HeapModel::kHeap : pool].fields = std::move(probe);
+    }
+  } catch (const std::runtime_error& error) {
+    slot.problem = error.what();
+  }
+  const PoolRule* rule = PerfRuleOf(name);
+  if (use_perf_data && rule != nullptr && hotspot_.perf() != nullptr) {
+    slot.counters = PerfSpace::Find(*hotspot_.perf(), *rule);
+    slot.trust_counters = slot.counters.has_value();
+  }
+  Report();
+}
+
+std::optional<Level> PoolProbes::Check(PoolId pool, const std::function<std::optional<Level>()>& ask_jvm) {
+  const std::optional<StructProbe>& probe = slots_[pool].fields;
+  if (!probe) return ask_jvm();
+  const GcEpoch epoch = heap_.epoch();
+  const std::optional<Level> before = probe->Read();
+  const std::optional<Level> truth = ask_jvm();
+  const std::optional<Level> after = probe->Read();
+  if (truth && epoch % 2 == 0 && epoch == heap_.epoch()) {
+    Judge(pool, before && after && Between(truth->used, before->used, after->used) &&
+                    Between(truth->committed, before->committed, after->committed));
+  }
+  return truth;
+}
+
+std::optional<Level> PoolProbes::CheckCommitted(PoolId pool, Bytes committed) {
+  const Slot& slot = slots_[pool];
+  if (!slot.fields) return std::nullopt;
+  const GcEpoch epoch = heap_.epoch();
+  const std::optional<Level> level = slot.fields->Read();
+  if (epoch % 2 != 0 || epoch != heap_.epoch()) return std::nullopt;
+  // PerfData can lag behind a change of size, so here a disagreement proves nothing.
+  if (level && level->committed == committed) Judge(pool, true);
+  return slot.trust_fields ? level : std::nullopt;
+}
+
+void PoolProbes::Judge(PoolId pool, bool agrees) {
+  Slot& slot = slots_[pool];
+  slot.disagreements = agrees ? 0 : slot.disagreements + 1;
+  if (agrees ? slot.trust_fields.load() : slot.disagreements != kDisagreementsToDistrust) return;
+  slot.trust_fields = agrees;
+  slot.problem = agrees ? "" : "the probe of " + heap_.pool(pool).name() + " disagrees with the JVM, so it is sampled";
+  Report();
+}
+
+void PoolProbes::Report() {
+  const bool frees_in_pauses = heap_.freeing() == Freeing::kInPauses;
+  Exactness whole_heap{frees_in_pauses, frees_in_pauses && pauses_are_named_};
+  for (PoolId pool = 0; pool < slots_.size(); ++pool) {
+    const Slot& slot = slots_[pool];
+    if (!slot.added || !IsHeapPool(heap_.pool(pool).role())) continue;
+    const Exactness exact{frees_in_pauses && slot.trust_fields,
+                          frees_in_pauses && pauses_are_named_ && (slot.trust_fields || slot.trust_counters)};
+    heap_.SetExactness(pool, exact);
+    whole_heap = {whole_heap.usage && exact.usage, whole_heap.collection_usage && exact.collection_usage};
+  }
+  heap_.SetExactness(HeapModel::kHeap, whole_heap);
+
+  const auto* troubled = std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.problem.empty(); });
+  if (troubled == slots_.end()) {
+    feed_.Succeed();
+  } else {
+    feed_.Fail(troubled->problem);
+  }
+}
+
+void PoolProbes::ReadAtStart(PoolLevels& levels) const noexcept { ReadAtFinish(levels, false); }
+
+void PoolProbes::ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) const noexcept {
+  for (PoolId pool = 0; pool < slots_.size(); ++pool) {
+    const Slot& slot = slots_[pool];
+    if (slot.trust_fields) {
+      levels[pool] = slot.fields->Read();
+    } else if (perf_data_is_fresh && slot.trust_counters) {
+      levels[pool] = slot.counters->Read();
+    }
+  }
+}
+
+}  // namespace jvm_exporter

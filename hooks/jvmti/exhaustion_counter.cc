@@ -1,0 +1,33 @@
+#include "hooks/jvmti/exhaustion_counter.h"
+
+#include <string_view>
+
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+
+ExhaustionCounter::ExhaustionCounter(JvmMetrics& metrics)
+    : room_(metrics.heap().room()),
+      heap_(metrics.registry().AddCounter(family::kResourceExhausted, {"heap"})),
+      metaspace_(metrics.registry().AddCounter(family::kResourceExhausted, {"metaspace"})),
+      threads_(metrics.registry().AddCounter(family::kResourceExhausted, {"threads"})),
+      other_(metrics.registry().AddCounter(family::kResourceExhausted, {"other"})) {}
+
+void ExhaustionCounter::OnExhausted(jint flags, const char* description, bool is_our_own) noexcept {
+  const bool in_heap = (flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP) != 0;
+  if (in_heap) room_.NoteOutOfMemory();
+  if (is_our_own) return;
+  // Metaspace has no flag of its own: it shares "neither" with an array that is too long.
+  const std::string_view what = description != nullptr ? description : "";
+  if (in_heap) {
+    heap_.Increment();
+  } else if ((flags & JVMTI_RESOURCE_EXHAUSTED_THREADS) != 0) {
+    threads_.Increment();
+  } else if (what == "Metaspace" || what == "Compressed class space") {
+    metaspace_.Increment();
+  } else {
+    other_.Increment();
+  }
+}
+
+}  // namespace jvm_exporter

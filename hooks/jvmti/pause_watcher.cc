@@ -1,0 +1,37 @@
+#include "hooks/jvmti/pause_watcher.h"
+
+#include <utility>
+
+namespace jvm_exporter {
+
+PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool since_start)
+    : heap_(metrics.heap()), since_start_(since_start), unknown_(heap_.AddCollector("unknown", false)) {
+  if (hotspot == nullptr) return;
+  const PerfData* perf = hotspot->perf();
+  if (const CollectorRules* rules = perf != nullptr ? RulesOf(*perf) : nullptr) namer_.emplace(*perf, *rules, heap_);
+  probes_.emplace(*hotspot, metrics, names_pauses());
+}
+
+void PauseWatcher::OnStart() noexcept {
+  started_ = std::chrono::steady_clock::now();
+  wall_at_start_ = std::chrono::system_clock::now();
+  if (namer_) namer_->Start();
+  PoolLevels before;
+  if (probes_) probes_->ReadAtStart(before);
+  heap_.BeginPause(before, wall_at_start_);
+}
+
+void PauseWatcher::OnFinish() noexcept {
+  const auto started = std::exchange(started_, std::nullopt);
+  if (!started) return;
+  Pause pause{.collector = unknown_, .duration = std::chrono::steady_clock::now() - *started};
+  pause.end = wall_at_start_ + pause.duration;
+  if (namer_ && !namer_->Finish(pause)) {
+    heap_.CancelPause();
+    return;
+  }
+  if (probes_) probes_->ReadAtFinish(pause.after, namer_ && namer_->RefreshesPerfData(pause));
+  heap_.EndPause(pause);
+}
+
+}  // namespace jvm_exporter

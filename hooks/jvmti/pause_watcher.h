@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "hooks/hotspot/hotspot.h"
+#include "hooks/hotspot/pause_namer.h"
+#include "hooks/hotspot/pool_probes.h"
+#include "metrics/jvm_metrics.h"
+
+namespace jvm_exporter {
+
+/// The handlers of GarbageCollectionStart and Finish. They run inside the pause, so they only read memory and the
+/// clock, and update atomics. Pauses that cannot be named, for want of PerfData or on a new collector, count as
+/// gc="unknown".
+class PauseWatcher {
+ public:
+  /// `hotspot` may be null. `since_start` is false if the JVM has run without us.
+  PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool since_start);
+
+  void OnStart() noexcept;
+  void OnFinish() noexcept;
+
+  /// Null on a JVM other than HotSpot.
+  PoolProbes* probes() { return probes_ ? &*probes_ : nullptr; }
+  [[nodiscard]] bool names_pauses() const { return namer_.has_value(); }
+  [[nodiscard]] bool since_start() const { return since_start_; }
+
+ private:
+  HeapModel& heap_;
+  bool since_start_;
+  CollectorId unknown_;
+  std::optional<PauseNamer> namer_;
+  std::optional<PoolProbes> probes_;
+  std::optional<std::chrono::steady_clock::time_point> started_;
+  /// With the duration it gives the time of the end, which saves a reading of the clock.
+  WallTime wall_at_start_;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,45 @@
+// Reads the JVM's own count of the bytes that all threads, living and dead, have allocated.
+
+#include <string_view>
+
+#include "hooks/core_sources.h"
+#include "hooks/management/beans.h"
+#include "metrics/jvm_metrics.h"
+
+namespace jvm_exporter {
+namespace {
+
+class AllocationSource final : public Source {
+ public:
+  AllocationSource(const SourceContext& context, jobject threads, jmethodID total)
+      : jni_(context.jni), heap_(context.metrics.heap()), threads_(threads), total_(total) {}
+
+  void Read(Snapshot& /*out*/) override {
+    const auto total = jni_.Call<jlong>(threads_, total_);
+    if (total < 0) throw std::runtime_error("the application has switched off the counting of allocated bytes");
+    heap_.SetAllocated(total);
+  }
+
+ private:
+  Jni& jni_;
+  HeapModel& heap_;
+  jobject threads_;
+  jmethodID total_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> MakeAllocationSource(const SourceContext& context) {
+  jobject threads = context.beans.Get("Thread");
+  try {
+    jclass type = context.jni.env()->GetObjectClass(threads);
+    jmethodID total = context.jni.Method(type, "getTotalThreadAllocatedBytes", "()J");
+    return std::make_unique<AllocationSource>(context, threads, total);
+  } catch (const JavaError& error) {
+    // It came with JDK 21 and the updates of 2023 and 2024. Before those, the model counts what pauses show.
+    if (std::string_view(error.what()) == "java.lang.NoSuchMethodError") return nullptr;
+    throw;
+  }
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,75 @@
+// Class, thread and compiler counts from the MXBeans. None of these methods allocates.
+
+#include <cstdint>
+#include <span>
+
+#include "hooks/core_sources.h"
+#include "hooks/management/beans.h"
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+namespace {
+
+enum class Returns : std::uint8_t { kInt, kLong, kMilliseconds };
+
+struct BeanMetric {
+  const char* method;
+  Returns returns;
+  const Family& family;
+};
+
+constexpr BeanMetric kClassMetrics[] = {
+    {"getLoadedClassCount", Returns::kInt, family::kClassesCurrent},
+    {"getTotalLoadedClassCount", Returns::kLong, family::kClassesLoaded},
+    {"getUnloadedClassCount", Returns::kLong, family::kClassesUnloaded},
+};
+
+constexpr BeanMetric kThreadMetrics[] = {
+    {"getThreadCount", Returns::kInt, family::kThreadsCurrent},
+    {"getDaemonThreadCount", Returns::kInt, family::kThreadsDaemon},
+    {"getPeakThreadCount", Returns::kInt, family::kThreadsPeak},
+    {"getTotalStartedThreadCount", Returns::kLong, family::kThreadsStarted},
+};
+
+constexpr BeanMetric kCompilationMetrics[] = {
+    {"getTotalCompilationTime", Returns::kMilliseconds, family::kCompilationTime}};
+
+class BeanCounts final : public Source {
+ public:
+  BeanCounts(Jni& jni, jobject bean, std::span<const BeanMetric> metrics) : jni_(jni), bean_(bean), metrics_(metrics) {}
+
+  void Read(Snapshot& out) override {
+    for (const BeanMetric& metric : metrics_) {
+      const jlong value = metric.returns == Returns::kInt ? jni_.Call<jint>(bean_, metric.method, "()I")
+                                                          : jni_.Call<jlong>(bean_, metric.method, "()J");
+      if (value < 0) continue;
+      out.Add(metric.family, {}, static_cast<double>(value) / (metric.returns == Returns::kMilliseconds ? 1e3 : 1));
+    }
+  }
+
+ private:
+  Jni& jni_;
+  jobject bean_;
+  std::span<const BeanMetric> metrics_;
+};
+
+std::unique_ptr<Source> Make(const SourceContext& context, const char* kind, std::span<const BeanMetric> metrics) {
+  jobject bean = context.beans.Get(kind);
+  return bean != nullptr ? std::make_unique<BeanCounts>(context.jni, bean, metrics) : nullptr;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> MakeBeanClassCounts(const SourceContext& context) {
+  return Make(context, "ClassLoading", kClassMetrics);
+}
+
+std::unique_ptr<Source> MakeBeanThreadCounts(const SourceContext& context) {
+  return Make(context, "Thread", kThreadMetrics);
+}
+
+std::unique_ptr<Source> MakeBeanCompilationTime(const SourceContext& context) {
+  return Make(context, "Compilation", kCompilationMetrics);
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,92 @@
+// Samples every pool and the two totals through their MXBeans, and checks the GC hook's probes against them.
+
+#include <string_view>
+#include <utility>
+
+#include "hooks/core_sources.h"
+#include "hooks/jvmti/pause_watcher.h"
+#include "hooks/management/pool_beans.h"
+
+namespace jvm_exporter {
+namespace {
+
+class MemorySource final : public Source {
+ public:
+  MemorySource(const SourceContext& context, PoolBeans pools)
+      : heap_(context.metrics.heap()),
+        pools_(std::move(pools)),
+        memory_(context.beans.Get("Memory")),
+        probes_(context.pauses != nullptr ? context.pauses->probes() : nullptr),
+        catching_up_(context.pauses != nullptr && context.pauses->since_start()) {
+    if (probes_ == nullptr) return;
+    for (const PoolBeans::Pool& pool : pools_.all()) probes_->Add(pool.id, true);
+  }
+
+  void Read(Snapshot& /*out*/) override {
+    PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
+    ReadLevel(HeapModel::kHeap, memory_, "getHeapMemoryUsage", sample);
+    ReadLevel(HeapModel::kNonHeap, memory_, "getNonHeapMemoryUsage", sample);
+    for (const PoolBeans::Pool& pool : pools_.all()) {
+      ReadLevel(pool.id, pool.bean.get(), "getUsage", sample);
+      sample.peaks[pool.id] = LevelOf(pool.bean.get(), "getPeakUsage");
+      if (IsHeapPool(pool.role)) sample.collected[pool.id] = LevelOf(pool.bean.get(), "getCollectionUsage");
+    }
+    if (std::exchange(catching_up_, false)) ObserveStartUpPeak(sample);
+    heap_.Observe(sample);
+  }
+
+ private:
+  /// The JVM throws InternalError when it catches its own numbers changing. That costs one pool one sample.
+  std::optional<Usage> TryAsk(jobject bean, const char* method) const {
+    try {
+      return pools_.Ask(bean, method);
+    } catch (const JavaError& error) {
+      if (std::string_view(error.what()) == "java.lang.OutOfMemoryError") throw;
+      return std::nullopt;
+    }
+  }
+
+  std::optional<Level> LevelOf(jobject bean, const char* method) const {
+    const std::optional<Usage> usage = TryAsk(bean, method);
+    return usage ? std::optional(usage->level) : std::nullopt;
+  }
+
+  void ReadLevel(PoolId pool, jobject bean, const char* method, PoolSample& sample) {
+    const auto ask = [&]() -> std::optional<Level> {
+      const std::optional<Usage> usage = TryAsk(bean, method);
+      if (!usage) return std::nullopt;
+      heap_.SetLimits(pool, usage->limits);
+      return usage->level;
+    };
+    sample.levels[pool] = probes_ != nullptr ? probes_->Check(pool, ask) : ask();
+    sample.unreadable[pool] = !sample.levels[pool];
+  }
+
+  /// The application has had a few milliseconds with no probe trusted. The JVM's own peak tells of a spike in those.
+  void ObserveStartUpPeak(const PoolSample& sample) {
+    PoolSample spike{.epoch = sample.epoch, .time = sample.time};
+    for (const PoolBeans::Pool& pool : pools_.all()) {
+      if (pool.role == Role::kOld) spike.levels[pool.id] = sample.peaks[pool.id];
+    }
+    heap_.Observe(spike);
+  }
+
+  HeapModel& heap_;
+  PoolBeans pools_;
+  jobject memory_;
+  PoolProbes* probes_;
+  bool catching_up_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> MakeMemorySource(const SourceContext& context) {
+  HeapModel& heap = context.metrics.heap();
+  if (heap.freeing() == Freeing::kNever || !context.beans.Available()) return nullptr;
+  PoolBeans pools(context.jni, context.beans, heap);
+  // Without PerfData, the pool's name is the first sign of Epsilon.
+  if (heap.freeing() == Freeing::kNever) return nullptr;
+  return std::make_unique<MemorySource>(context, std::move(pools));
+}
+
+}  // namespace jvm_exporter
