@@ -71,6 +71,14 @@ void HeapModel::SetLimits(PoolId pool, Limits limits) {
   pools_[kCodeCache].thresholds().SetMax(total, false);
 }
 
+void HeapModel::SetBacklog(std::function<void()> report) {
+  backlog_.Add(std::make_unique<std::function<void()>>(std::move(report)));
+}
+
+void HeapModel::CatchUp() const {
+  for (const auto& report : backlog_.all()) (*report)();
+}
+
 bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) && freeing_ != Freeing::kNever; }
 
 std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
@@ -106,6 +114,11 @@ void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
     if (before[id]) pools_[id].MarkSeenAtPauseStart();
   }
   before_pause_ = ObserveLevels(before, sighting);
+}
+
+void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime time) noexcept {
+  const Sighting sighting{Reporter::kPause, epoch_, time};
+  FinishCollection(reach, ObserveLevels(levels, sighting), sighting);
 }
 
 void HeapModel::EndPause(const Pause& pause) noexcept {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -50,11 +51,19 @@ class HeapModel final : public Collector {
   void SetLimits(PoolId pool, Limits limits);
   void SetExactness(PoolId pool, Exactness exactness) { pools_[pool].thresholds().SetExactness(exactness); }
 
+  /// For pauses that are reported later than they happen: `report` brings the model up to date. It is set once, may be
+  /// called by any thread, and must neither throw nor call into the JVM.
+  void SetBacklog(std::function<void()> report);
+  /// Call it before a scrape, and before and after reading a sample, so that the sample's epoch is true.
+  void CatchUp() const;
+
   [[nodiscard]] GcEpoch epoch() const noexcept { return epoch_; }
 
   /// Crossings show from here on, however long the pause lasts.
   void BeginPause(const PoolLevels& before, WallTime time) noexcept;
   void EndPause(const Pause& pause) noexcept;
+  /// For a pause that holds several collections: the pools between two of them, and what the first has collected.
+  void ObserveInPause(Reach reach, const PoolLevels& levels, WallTime time) noexcept;
   /// Ends a pause in which, as it turned out, nothing was collected.
   void CancelPause() noexcept { ++epoch_; }
 
@@ -93,6 +102,7 @@ class HeapModel final : public Collector {
   std::mutex adding_;
   AppendOnly<PoolState, kMaxPools> pools_;
   AppendOnly<CollectorState, 12> collectors_;
+  AppendOnly<std::function<void()>, 1> backlog_;
   ByteTotals totals_;
   HeapRoom room_;
   std::atomic<Freeing> freeing_ = Freeing::kInPauses;

@@ -15,6 +15,7 @@ Feed& JvmMetrics::AddFeed(std::string name) {
 }
 
 void JvmMetrics::CollectInto(Snapshot& out) const {
+  heap_.CatchUp();
   heap_.CollectInto(out);
   registry_.CollectInto(out);
   if (const auto stalled = stall_.StalledFor(StallClock::Clock::now())) {

@@ -17,12 +17,13 @@ class MemorySource final : public Source {
         pools_(std::move(pools)),
         memory_(context.beans.Get("Memory")),
         probes_(context.pauses != nullptr ? context.pauses->probes() : nullptr),
-        catching_up_(context.pauses != nullptr && context.pauses->since_start()) {
+        first_since_start_(context.pauses != nullptr && context.pauses->since_start()) {
     if (probes_ == nullptr) return;
     for (const PoolBeans::Pool& pool : pools_.all()) probes_->Add(pool.id, true);
   }
 
   void Read(Snapshot& /*out*/) override {
+    heap_.CatchUp();
     PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
     ReadLevel(HeapModel::kHeap, memory_, "getHeapMemoryUsage", sample);
     ReadLevel(HeapModel::kNonHeap, memory_, "getNonHeapMemoryUsage", sample);
@@ -31,7 +32,8 @@ class MemorySource final : public Source {
       sample.peaks[pool.id] = LevelOf(pool.bean.get(), "getPeakUsage");
       if (IsHeapPool(pool.role)) sample.collected[pool.id] = LevelOf(pool.bean.get(), "getCollectionUsage");
     }
-    if (std::exchange(catching_up_, false)) ObserveStartUpPeak(sample);
+    heap_.CatchUp();
+    if (std::exchange(first_since_start_, false)) ObserveStartUpPeak(sample);
     heap_.Observe(sample);
   }
 
@@ -75,7 +77,7 @@ class MemorySource final : public Source {
   PoolBeans pools_;
   jobject memory_;
   PoolProbes* probes_;
-  bool catching_up_;
+  bool first_since_start_;
 };
 
 }  // namespace
