@@ -5,8 +5,9 @@
 
 #include "exporter/format/events_json.h"
 #include "exporter/format/legacy_names.h"
-#include "exporter/http/name_filter.h"
 #include "exporter/http/negotiation.h"
+#include "exporter/http/query.h"
+#include "exporter/http/status_page.h"
 #include "metrics/catalog/exporter.h"
 
 namespace jvm_exporter {
@@ -63,9 +64,10 @@ std::optional<Response> Routes::Refusal(const Request& request) {
 
 Response Routes::Get(const Request& request) const {
   if (request.path == "/metrics") return Metrics(request);
-  if (request.path == "/events") return Events();
+  if (request.path == "/events") return Events(request);
   if (request.path == kHealthy) return {.body = "The exporter is healthy.\n"};
   if (request.path == kReady) return Ready();
+  if (auto file = StatusPageFile(request.path)) return *std::move(file);
   return {.status = 404, .body = "Not found. There are /, /metrics, /events, /-/healthy and /-/ready.\n"};
 }
 
@@ -75,13 +77,16 @@ Response Routes::Metrics(const Request& request) const {
   snapshot.Add(family::kBuildInfo, {JVM_EXPORTER_VERSION}, 1);
   if (config_.legacy_names) AddLegacyNames(snapshot);
   const Format format = ChooseFormat(request.accept);
-  return {.body = Encode(FilterByName(std::move(snapshot), request.query), format),
+  return {.body = Encode(Query(request.query).Filter(std::move(snapshot)), format),
           .content_type = ContentType(format)};
 }
 
-Response Routes::Events() const {
+Response Routes::Events(const Request& request) const {
+  const Query query(request.query);
   EventsJson json(std::chrono::system_clock::now());
-  subject_.VisitEvents([&json](auto labels, auto events) { json.Add(labels, events); });
+  subject_.VisitEvents([&](auto labels, auto events) {
+    if (query.Selects(labels)) json.Add(labels, events);
+  });
   return {.body = std::move(json).Finish(), .content_type = "application/json"};
 }
 

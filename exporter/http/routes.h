@@ -23,7 +23,7 @@ class Routes {
   std::optional<Response> Refusal(const Request& request);
   [[nodiscard]] Response Get(const Request& request) const;
   [[nodiscard]] Response Metrics(const Request& request) const;
-  [[nodiscard]] Response Events() const;
+  [[nodiscard]] Response Events(const Request& request) const;
   [[nodiscard]] Response Ready() const;
 
   const WebConfig& config_;

@@ -1,9 +1,9 @@
-#include "exporter/http/name_filter.h"
+#include "exporter/http/query.h"
 
 #include <civetweb.h>
 
-#include <string>
-#include <vector>
+#include <algorithm>
+#include <utility>
 
 #include "exporter/http/tokens.h"
 
@@ -27,20 +27,33 @@ bool AnswersTo(const Family& family, std::string_view name) {
 
 }  // namespace
 
-Snapshot FilterByName(Snapshot all, std::string_view query) {
-  std::vector<std::string> names;
-  while (!query.empty()) {
-    std::string_view parameter = TakeToken(query, '&');
-    if (Decoded(TakeToken(parameter, '=')) == "name[]" && !parameter.empty()) names.push_back(Decoded(parameter));
+Query::Query(std::string_view encoded) {
+  while (!encoded.empty()) {
+    std::string_view value = TakeToken(encoded, '&');
+    std::string key = Decoded(TakeToken(value, '='));
+    if (value.empty()) continue;
+    if (key == "name[]") {
+      names_.push_back(Decoded(value));
+    } else {
+      labels_.push_back({std::move(key), Decoded(value)});
+    }
   }
-  if (names.empty()) return all;
+}
 
+Snapshot Query::Filter(Snapshot all) const {
+  if (names_.empty()) return all;
   Snapshot kept;
   for (const Snapshot::Entry& entry : all.entries()) {
     const auto names_it = [&entry](const std::string& name) { return AnswersTo(*entry.family, name); };
-    if (std::ranges::any_of(names, names_it)) kept.Append(*entry.family, entry.series);
+    if (std::ranges::any_of(names_, names_it)) kept.Append(*entry.family, entry.series);
   }
   return kept;
+}
+
+bool Query::Selects(std::span<const prometheus::ClientMetric::Label> labels) const {
+  return labels.empty() || std::ranges::all_of(labels_, [labels](const prometheus::ClientMetric::Label& wanted) {
+           return std::ranges::find(labels, wanted) != labels.end();
+         });
 }
 
 }  // namespace jvm_exporter
