@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hooks/openj9/log_file.h"
+#include "hooks/openj9/verbose_events.h"
+
+namespace jvm_exporter {
+
+/// One JVM's log files, and how far each has been read. Not thread-safe, but its metrics are.
+class RotatedLog {
+ public:
+  explicit RotatedLog(const std::vector<ThresholdSpec>& thresholds);
+
+  /// Reads what is new in the files, oldest content first. Returns a sentence for each that could not be read.
+  std::vector<std::string> CatchUp(const std::set<std::string>& paths);
+
+  /// Says that nothing more will be written.
+  void Finish();
+
+  [[nodiscard]] std::shared_ptr<const JvmMetrics> metrics() const { return metrics_; }
+  /// Whether any of the files has had a stanza.
+  [[nodiscard]] bool begun() const { return begun_; }
+
+ private:
+  struct Cursor {
+    explicit Cursor(StanzaSink& sink) : parser(sink) {}
+
+    StanzaParser parser;
+    off_t offset = 0;
+    /// The file that was last read.
+    ino_t inode = 0;
+    int polls_unseen = 0;
+  };
+
+  void ReadNews(const std::string& path, const FirstTag& tag);
+  void Forget(const std::multimap<FirstTag, std::string>& present, const std::set<ino_t>& inodes, bool complete);
+
+  std::shared_ptr<JvmMetrics> metrics_;
+  VerboseEvents events_;
+  std::map<FirstTag, Cursor> cursors_;
+  bool begun_ = false;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,121 @@
+#include "hooks/openj9/stanza_parser.h"
+
+#include <expat.h>
+
+#include <exception>
+#include <new>
+#include <utility>
+
+namespace jvm_exporter {
+namespace {
+
+using enum Stanza::Kind;
+
+/// Any other opening inside a stanza means that the stanza was cut short.
+constexpr bool MayHold(Stanza::Kind outer, Stanza::Kind inner) {
+  return (outer == kConcurrentEnd && inner == kGcOp) ||
+         ((outer == kConcurrentEnd || outer == kGcOp) && inner == kHeapResize);
+}
+
+}  // namespace
+
+StanzaParser::StanzaParser(StanzaSink& sink) : sink_(sink), expat_(XML_ParserCreate(nullptr), XML_ParserFree) {
+  if (!expat_) throw std::bad_alloc();
+}
+
+void StanzaParser::Read(std::string_view bytes) {
+  for (; !undecided_.empty() && !bytes.empty(); bytes.remove_prefix(1)) {
+    Scan(std::exchange(undecided_, {}) + bytes.front());
+  }
+  Scan(bytes);
+}
+
+void StanzaParser::Interrupt() {
+  if (state_ == State::kInside) Reject();
+  state_ = State::kBetween;
+  undecided_.clear();
+}
+
+void StanzaParser::Scan(std::string_view text) {
+  for (auto opening = FindOpening(text); opening; opening = FindOpening(text, 1)) {
+    Parse(text.substr(0, opening->position));
+    text.remove_prefix(opening->position);
+    if (!opening->kind) {
+      undecided_ = text;
+      return;
+    }
+    Open(*opening->kind);
+  }
+  Parse(text);
+}
+
+void StanzaParser::Open(Stanza::Kind kind) {
+  if (state_ != State::kBetween && MayHold(kind_, kind)) return;
+  if (state_ == State::kInside) Reject();
+  // Thread names and arguments come in any encoding, and none is used. In Latin-1 no byte above ASCII is an error.
+  XML_ParserReset(expat_.get(), "ISO-8859-1");
+  XML_SetUserData(expat_.get(), this);
+  XML_SetElementHandler(expat_.get(), OnStart, OnEnd);
+  // Otherwise a stanza's last bytes could lie unparsed until more came.
+  XML_SetReparseDeferralEnabled(expat_.get(), XML_FALSE);
+  // Otherwise each stanza would cost a system call. The address is randomised.
+  XML_SetHashSalt(expat_.get(), reinterpret_cast<std::uintptr_t>(expat_.get()));
+  state_ = State::kInside;
+  kind_ = kind;
+  length_ = 0;
+  depth_ = 0;
+  complete_ = false;
+  packed_.clear();
+  ends_.clear();
+}
+
+void StanzaParser::Parse(std::string_view text) {
+  if (state_ != State::kInside || text.empty()) return;
+  text = text.substr(0, kLongestStanza - length_);
+  length_ += text.size();
+  const XML_Status status = XML_Parse(expat_.get(), text.data(), static_cast<int>(text.size()), XML_FALSE);
+  if (complete_) {
+    Deliver();
+  } else if (status != XML_STATUS_OK || length_ == kLongestStanza) {
+    Reject();
+  }
+}
+
+void StanzaParser::OnStart(void* self, const char* name, const char** attributes) noexcept {
+  auto& parser = *static_cast<StanzaParser*>(self);
+  ++parser.depth_;
+  try {
+    parser.packed_.append(name).push_back('\0');
+    for (; *attributes != nullptr; ++attributes) parser.packed_.append(*attributes).push_back('\0');
+    parser.ends_.push_back(parser.packed_.size());
+  } catch (const std::exception&) {
+    // Out of memory, beneath frames of C. The extra depth keeps the stanza from being taken for complete.
+    ++parser.depth_;
+    XML_StopParser(parser.expat_.get(), XML_FALSE);
+  }
+}
+
+void StanzaParser::OnEnd(void* self, const char* /*name*/) noexcept {
+  auto& parser = *static_cast<StanzaParser*>(self);
+  if (--parser.depth_ > 0) return;
+  parser.complete_ = true;
+  XML_StopParser(parser.expat_.get(), XML_FALSE);
+}
+
+void StanzaParser::Deliver() {
+  state_ = State::kBetween;
+  elements_.clear();
+  std::size_t start = 0;
+  for (const std::size_t end : ends_) {
+    elements_.emplace_back(std::string_view(packed_).substr(start, end - start));
+    start = end;
+  }
+  sink_.OnStanza({kind_, elements_});
+}
+
+void StanzaParser::Reject() {
+  state_ = State::kBroken;
+  sink_.OnMalformed();
+}
+
+}  // namespace jvm_exporter

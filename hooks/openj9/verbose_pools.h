@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "hooks/openj9/stanza.h"
+#include "metrics/heap_model.h"
+
+namespace jvm_exporter {
+
+/// Where verbose GC output comes from.
+enum class VerboseGcOrigin : std::uint8_t {
+  /// A log: it is all that is known of the JVM, and its timestamps tell the time.
+  kFile,
+  /// The JVM around us: the MXBeans give the pools their limits, and the time is now.
+  kThisJvm,
+};
+
+/// Turns the `mem` elements of verbose GC output into levels of the pools that the MXBeans name.
+class VerbosePools {
+ public:
+  VerbosePools(HeapModel& heap, VerboseGcOrigin origin) : heap_(heap), origin_(origin) {}
+
+  /// Takes the heap's limits from an `initialized` stanza.
+  void ReadLimits(const Stanza& initialized);
+
+  /// The levels in a `gc-start` or `gc-end` stanza. Adds to the model the pools that are new to it.
+  PoolLevels ReadLevels(const Stanza& stanza);
+
+ private:
+  /// The pool of a row in the table of spaces.
+  PoolId PoolOf(std::size_t space);
+  void Watch(PoolId pool);
+  void LimitOldPool(const PoolLevels& levels);
+
+  HeapModel& heap_;
+  VerboseGcOrigin origin_;
+  Limits heap_limits_;
+  std::array<std::optional<PoolId>, 8> pools_{};
+};
+
+}  // namespace jvm_exporter
