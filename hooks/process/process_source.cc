@@ -6,13 +6,14 @@
 #include <sys/vfs.h>
 
 #include <cmath>
-#include <ctime>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
+#include "hooks/process/clocks.h"
 #include "hooks/process/fields.h"
 #include "metrics/catalog/process.h"
+#include "metrics/records.h"
 
 namespace jvm_exporter {
 namespace {
@@ -21,14 +22,8 @@ namespace {
 constexpr std::int64_t kLongList = 1000;
 constexpr std::chrono::microseconds kRestPerDescriptor(250);
 
-double ClockSeconds(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
-
 /// procfs has it in whole seconds only. It is rounded so that every reader gets the same number.
-double BootTime() { return std::round((ClockSeconds(CLOCK_REALTIME) - ClockSeconds(CLOCK_BOOTTIME)) * 100) / 100; }
+double BootTime() { return std::round(Seconds(*ReadClock(CLOCK_REALTIME) - *ReadClock(CLOCK_BOOTTIME)) * 100) / 100; }
 
 /// procfs counts these for each thread alone, and forgets those that have ended.
 void AddOwnContextSwitches(Snapshot& out) {

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <vector>
 
+#include "hooks/descriptor.h"
 #include "hooks/process/fields.h"
 
 namespace jvm_exporter {
@@ -29,12 +30,11 @@ void ThrowUnlessAbsent(const std::string& path, int error) {
 /// Returns an errno, or 0.
 int ReadInto(std::string& text, const std::string& path, std::size_t most) {
   // Another process's mounts may put a pipe or a terminal where a kernel file should be.
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (file < 0) return errno;
-  const std::unique_ptr<const int, void (*)(const int*)> closer(&file, [](const int* open) { close(*open); });
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  if (!file) return errno;
   std::array<char, 4096> block;
   while (text.size() < most) {
-    const ssize_t size = TEMP_FAILURE_RETRY(read(file, block.data(), std::min(block.size(), most - text.size())));
+    const ssize_t size = TEMP_FAILURE_RETRY(read(file.get(), block.data(), std::min(block.size(), most - text.size())));
     if (size < 0) return errno;
     if (size == 0) break;
     text.append(block.data(), static_cast<std::size_t>(size));
@@ -62,30 +62,29 @@ std::string RequireKernelFile(const std::string& path, std::size_t most) {
   return text;
 }
 
-bool ForEachNumberIn(const std::string& folder, const std::function<void(std::int64_t)>& visit) {
+bool ForEachNumberIn(const std::string& folder, const std::function<void(std::int64_t)>& visit,
+                     std::string_view prefix) {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
   if (!listing) {
     ThrowUnlessAbsent(folder, errno);
     return false;
   }
   while (const dirent* entry = readdir(listing.get())) {
-    if (const auto number = LeadingCount(entry->d_name)) visit(*number);
+    if (const auto number = CountAfter(entry->d_name, prefix)) visit(*number);
   }
   return true;
 }
 
 std::optional<TaskStat> TaskStat::Parse(std::string_view text) {
   // The name may itself hold brackets, blanks and newlines.
-  const std::size_t open = text.find('(');
   const std::size_t close = text.rfind(')');
-  if (close == std::string_view::npos || open > close) return std::nullopt;
+  if (close == std::string_view::npos) return std::nullopt;
   const std::vector<std::string_view> words = Split(text.substr(close + 1), " ");
   // Numbered as in proc(5), where the name is the second.
   const auto field = [&](std::size_t n) { return n - 3 < words.size() ? LeadingCount(words[n - 3]) : std::nullopt; };
   const auto user = field(14), system = field(15), threads = field(20), started = field(22);
   if (!user || !system || !threads || !started) return std::nullopt;
-  return TaskStat{std::string(text.substr(open + 1, close - open - 1)), TicksToSeconds(*user), TicksToSeconds(*system),
-                  *threads, TicksToSeconds(*started)};
+  return TaskStat{TicksToSeconds(*user), TicksToSeconds(*system), *threads, TicksToSeconds(*started)};
 }
 
 double TicksToSeconds(std::int64_t ticks) {

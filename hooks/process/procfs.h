@@ -31,12 +31,13 @@ std::optional<std::string> ReadKernelFile(const std::string& path, std::size_t m
 /// The same, but every failure throws.
 std::string RequireKernelFile(const std::string& path, std::size_t most = kMaxKernelFileSize);
 
-/// Visits the entries of a folder whose names are numbers. Returns false, or throws, where ReadKernelFile would.
-bool ForEachNumberIn(const std::string& folder, const std::function<void(std::int64_t)>& visit);
+/// Visits the entries of a folder that are named `prefix` and a number. Returns false, or throws, where ReadKernelFile
+/// would.
+bool ForEachNumberIn(const std::string& folder, const std::function<void(std::int64_t)>& visit,
+                     std::string_view prefix = "");
 
-/// The `stat` file of a process or of a thread.
+/// The `stat` file of a process.
 struct TaskStat {
-  std::string name;
   double user_seconds = 0;
   double system_seconds = 0;
   std::int64_t threads = 0;

@@ -46,6 +46,26 @@ inline constexpr Family kContainerTaskLimit{
 inline constexpr Family kContainerTasks{
     "jvm_container_tasks", Type::kGauge, {}, "Threads that count towards that limit."};
 
+inline constexpr Family kCpuByRole{"jvm_cpu_role_seconds_total",
+                                   Type::kCounter,
+                                   {"role"},
+                                   "CPU time of gc, compiler, vm, application and exporter threads."};
+
+inline constexpr Family kMachineInfo{
+    "jvm_machine_info", Type::kInfo, {"cpu_model", "clock_source"}, "The machine's processor, and the kernel's clock."};
+inline constexpr Family kMachineSockets{"jvm_machine_cpu_sockets", Type::kGauge, {}, "Processor sockets."};
+inline constexpr Family kMachineCores{"jvm_machine_cpu_cores", Type::kGauge, {}, "Physical cores."};
+inline constexpr Family kMachineHardwareThreads{"jvm_machine_cpu_threads", Type::kGauge, {}, "Hardware threads."};
+inline constexpr Family kMachineCpu{
+    "jvm_machine_cpu_seconds_total", Type::kCounter, {"mode"}, "Time of all processors: user, system, idle or steal."};
+inline constexpr Family kMachineLoad{"jvm_machine_load_average",
+                                     Type::kGauge,
+                                     {},
+                                     "Tasks that are runnable or wait for a disk, averaged over a minute."};
+inline constexpr Family kMachineMemory{"jvm_machine_memory_bytes", Type::kGauge, {}, "Physical memory."};
+inline constexpr Family kMachineMemoryUsed{
+    "jvm_machine_memory_used_bytes", Type::kGauge, {}, "Physical memory that cannot be had without swapping."};
+
 inline constexpr std::array kProcessFamilies = {&kProcessCpu,
                                                 &kProcessCpuByMode,
                                                 &kProcessStartTime,
@@ -64,6 +84,15 @@ inline constexpr std::array kProcessFamilies = {&kProcessCpu,
                                                 &kContainerCpuThrottledPeriods,
                                                 &kContainerCpuThrottledTime,
                                                 &kContainerTaskLimit,
-                                                &kContainerTasks};
+                                                &kContainerTasks,
+                                                &kCpuByRole,
+                                                &kMachineInfo,
+                                                &kMachineSockets,
+                                                &kMachineCores,
+                                                &kMachineHardwareThreads,
+                                                &kMachineCpu,
+                                                &kMachineLoad,
+                                                &kMachineMemory,
+                                                &kMachineMemoryUsed};
 
 }  // namespace jvm_exporter::family

@@ -6,7 +6,8 @@
 
 #include <chrono>
 
-#include "hooks/process/cgroup.h"
+#include "hooks/process/container_source.h"
+#include "hooks/process/machine_source.h"
 #include "hooks/process/process_source.h"
 #include "metrics/feed.h"
 #include "tests/support/process.h"
@@ -192,6 +193,55 @@ TEST_F(FakeProcfs, NeverTakesTheReadersCgroupForThatOfTheProcess) {
 }
 
 TEST_F(FakeProcfs, HasNothingToSayWithoutCgroups) { EXPECT_TRUE(ReadOnce(Cgroup(process_)).all().empty()); }
+
+TEST_F(FakeProcfs, CountsContainerCrossingsWithoutThePageCache) {
+  Write("cgroup", "0::/\n");
+  Write("mountinfo", kV2Mount);
+  WriteCgroup("memory.current", "990\n");
+  HeapModel heap({{"near_kill", "container", ThresholdKind::kUsage, Percent{90}}});
+  ContainerSource source(heap, process_);
+  const auto crossings_with = [&](const std::string& limit, int cache) {
+    WriteCgroup("memory.max", limit);
+    WriteCgroup("memory.stat", "inactive_file 0\nactive_file " + std::to_string(cache) + "\n");
+    ReadOnce(source);
+    return Scrape(heap).Sum("jvm_memory_threshold_crossings_total", {{"pool", "container"}});
+  };
+  EXPECT_EQ(crossings_with("max", 0), 0);
+  EXPECT_EQ(crossings_with("1000", 90), 0);
+  EXPECT_EQ(crossings_with("1000", 89), 1);
+  EXPECT_EQ(crossings_with("1000", 0), 1);
+  EXPECT_EQ(crossings_with("2000", 0), 1);
+  EXPECT_EQ(crossings_with("1000", 0), 2);
+}
+
+TEST_F(FakeProcfs, ReadsAMachineWithTwoSocketsAndAProcessorOffline) {
+  for (int cpu = 0; cpu < 8; ++cpu) {
+    const std::string topology = "sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/topology/";
+    procfs_.Write(topology + "physical_package_id", std::to_string(cpu % 2) + "\n");
+    procfs_.Write(topology + "thread_siblings_list",
+                  std::to_string(cpu % 4) + "," + std::to_string(cpu % 4 + 4) + "\n");
+  }
+  procfs_.Write("sys/devices/system/cpu/cpu8/online", "0\n");
+  procfs_.Write("sys/devices/system/cpu/cpufreq/boost", "0\n");
+  procfs_.Write("sys/devices/system/clocksource/clocksource0/current_clocksource", "tsc\n");
+  procfs_.Write("cpuinfo", "processor\t: 0\nmodel\t\t: 2\nmodel name\t: AMD EPYC 9575F  \n");
+  procfs_.Write("meminfo", "MemTotal:  1000 kB\nMemFree:  100 kB\nMemAvailable:  600 kB\n");
+  procfs_.Write("loadavg", "1.25 0.50 0.10 2/300 4711\n");
+  procfs_.Write("stat", "cpu  100 200 400 800 1600 3200 6400 12800 50 50\ncpu0 1 1 1 1 1 1 1 1 0 0\n");
+  MachineSource source(procfs_.path(), procfs_ / "sys");
+  const Scrape scrape = ReadOnce(source);
+  EXPECT_TRUE(scrape.Has("jvm_machine_info", {{"cpu_model", "AMD EPYC 9575F"}, {"clock_source", "tsc"}}));
+  EXPECT_EQ(scrape.Value("jvm_machine_cpu_sockets"), 2);
+  EXPECT_EQ(scrape.Value("jvm_machine_cpu_cores"), 4);
+  EXPECT_EQ(scrape.Value("jvm_machine_cpu_threads"), 8);
+  EXPECT_EQ(scrape.Value("jvm_machine_memory_used_bytes"), 400 * 1024);
+  EXPECT_EQ(scrape.Value("jvm_machine_load_average"), 1.25);
+  for (const auto& [mode, seconds] : {std::pair{"user", 3}, {"system", 100}, {"idle", 24}, {"steal", 128}}) {
+    EXPECT_EQ(scrape.Value("jvm_machine_cpu_seconds_total", {{"mode", mode}}), seconds);
+  }
+  procfs_.Write("stat", "cpu  100 200 400 800 1500 3200 6400 12800 50 50\n");
+  EXPECT_EQ(ReadOnce(source).Value("jvm_machine_cpu_seconds_total", {{"mode", "idle"}}), 24);
+}
 
 }  // namespace
 }  // namespace jvm_exporter::test

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "metrics/source.h"
+
+namespace jvm_exporter {
+
+/// The `jvm_machine_*` families. The hardware is read once, by the constructor.
+class MachineSource final : public Source {
+ public:
+  explicit MachineSource(std::string procfs = "/proc", const std::string& sysfs = "/sys");
+
+  void Read(Snapshot& out) override;
+
+ private:
+  void AddCpuTime(Snapshot& out);
+
+  std::string procfs_;
+  Snapshot hardware_;
+  std::array<double, 4> cpu_seconds_{};
+};
+
+}  // namespace jvm_exporter
