@@ -21,8 +21,7 @@ class Writer {
       : snapshot_(snapshot), open_metrics_(format == Format::kOpenMetrics) {}
 
   std::string Write() && {
-    constexpr std::size_t kUsualFamilySize = 400;
-    out_.reserve(snapshot_.entries().size() * kUsualFamilySize);
+    out_.reserve(LikelySize());
     for (const auto& [family, all_series] : snapshot_.entries()) {
       Metadata(*family);
       for (const ClientMetric& series : all_series) Series(*family, series);
@@ -32,6 +31,17 @@ class Writer {
   }
 
  private:
+  /// Generous, since pages that are never written cost nothing and growing costs a copy.
+  [[nodiscard]] std::size_t LikelySize() const {
+    constexpr std::size_t kLineSize = 128;
+    std::size_t lines = 0;
+    for (const Snapshot::Entry& entry : snapshot_.entries()) {
+      lines += 2;
+      for (const ClientMetric& series : entry.series) lines += 1 + series.histogram.bucket.size();
+    }
+    return lines * kLineSize;
+  }
+
   void Text(const auto&... parts) { ((out_ += parts), ...); }
 
   void Escaped(std::string_view text, bool quotes) {
