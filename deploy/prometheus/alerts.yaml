@@ -1,7 +1,7 @@
 # Alerts for JVMs under jvm_exporter. docs/runbook.md has a section for each, and tests/alerts/ their tests.
 #
-# No rule lists the labels that it keeps, so those of the target (pod, namespace) and of host mode (pid, app) all reach
-# the alert. The windows suit a scrape interval of up to one minute.
+# No rule lists the labels that it keeps, so those of the target (pod, namespace) and of host mode (pid, app, file) all
+# reach the alert. The windows suit a scrape interval of up to one minute.
 groups:
   - name: jvm_exporter
     rules:
@@ -26,7 +26,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $labels.pool }} crossed the threshold {{ $labels.threshold }}.
           runbook: docs/runbook.md#jvmmemorythresholdcrossed
 
@@ -39,7 +39,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $labels.pool }} is {{ $value | humanizePercentage }} full after collection.
           runbook: docs/runbook.md#jvmheapfullaftergc
 
@@ -54,7 +54,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours.
           runbook: docs/runbook.md#jvmheapleak
 
@@ -64,7 +64,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             GC pauses take {{ $value | humanizePercentage }} of the time.
           runbook: docs/runbook.md#jvmgcoverhead
 
@@ -74,7 +74,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             GC pauses take {{ $value | humanizePercentage }} of the time, and little work gets done.
           runbook: docs/runbook.md#jvmgcdeathspiral
 
@@ -87,7 +87,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $labels.gc }} paused the application for {{ $value | humanizeDuration }}.
           runbook: docs/runbook.md#jvmlonggcpause
 
@@ -96,7 +96,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             the JVM has been stopped for {{ $value | humanizeDuration }}, and still is.
           runbook: docs/runbook.md#jvmstalled
 
@@ -105,7 +105,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             waiting for threads to reach safepoints takes {{ $value | humanizePercentage }} of the time.
           runbook: docs/runbook.md#jvmslowsafepoints
 
@@ -117,7 +117,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             OutOfMemoryError ({{ $labels.resource }}).
           runbook: docs/runbook.md#jvmoutofmemory
 
@@ -127,7 +127,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $labels.pool }} is {{ $value | humanizePercentage }} full.
           runbook: docs/runbook.md#jvmmetaspacenearlimit
 
@@ -140,7 +140,7 @@ groups:
         labels: {severity: warning, pool: code_cache}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             the code cache is {{ $value | humanizePercentage }} full.
           runbook: docs/runbook.md#jvmcodecachenearlimit
 
@@ -150,7 +150,7 @@ groups:
         labels: {severity: critical, pool: container}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             the container uses {{ $value | humanizePercentage }} of its memory limit, at which the kernel kills it.
           runbook: docs/runbook.md#jvmcontainermemorynearlimit
 
@@ -160,7 +160,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $value }} threads are deadlocked.
           runbook: docs/runbook.md#jvmdeadlock
 
@@ -173,7 +173,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $value }} threads, and the number keeps growing.
           runbook: docs/runbook.md#jvmthreadleak
 
@@ -189,7 +189,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $value }} open file descriptors, which at this rate run out within 6 hours.
           runbook: docs/runbook.md#jvmfiledescriptorleak
 
@@ -199,7 +199,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             {{ $value | humanizePercentage }} of the file descriptors are in use.
           runbook: docs/runbook.md#jvmfiledescriptorsnearlimit
 
@@ -213,7 +213,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             restarted at least 3 times in 30 minutes.
           runbook: docs/runbook.md#jvmrestartloop
 
@@ -233,12 +233,12 @@ groups:
 
       # Other sources have periods of their own, some of them long.
       - alert: JvmExporterStale
-        expr: jvm_exporter_collector_age_seconds{collector="memory"} > 60
+        expr: jvm_exporter_collector_age_seconds{collector=~"memory|perfdata"} > 60
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             memory pools were last sampled {{ $value | humanizeDuration }} ago.
           runbook: docs/runbook.md#jvmexporterstale
 
@@ -248,6 +248,6 @@ groups:
         labels: {severity: info}
         annotations:
           summary: >-
-            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}:
+            {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
             the source {{ $labels.collector }} is failing.
           runbook: docs/runbook.md#jvmexportercollectorfailing

@@ -45,7 +45,7 @@ tests:
   - name: one long pause fires, and a long concurrent cycle does not
     interval: 1m
     input_series:
-      - {series: 'jvm_gc_recent_longest_pause_seconds{instance="long", gc="Copy"}', values: 0.1x4 3 0.1x10}
+      - {series: 'jvm_gc_recent_longest_pause_seconds{instance="long", file="/logs/gc", gc="Copy"}', values: 0.1x4 3 0.1x10}
       - {series: 'jvm_gc_recent_longest_pause_seconds{instance="short", gc="Copy"}', values: 1.5x15}
       - {series: 'jvm_gc_collection_seconds_sum{instance="short", gc="ConcurrentMarkSweep"}', values: 0x4 3x10}
       - {series: 'jvm_gc_collection_seconds_count{instance="short", gc="ConcurrentMarkSweep"}', values: 0x4 1x10}
@@ -58,9 +58,9 @@ tests:
       - alertname: JvmLongGcPause
         eval_time: 7m
         exp_alerts:
-          - exp_labels: {severity: warning, instance: long, gc: Copy}
+          - exp_labels: {severity: warning, instance: long, file: /logs/gc, gc: Copy}
             exp_annotations:
-              summary: "long: Copy paused the application for 3s."
+              summary: "long (/logs/gc): Copy paused the application for 3s."
               runbook: docs/runbook.md#jvmlonggcpause
           - exp_labels: {severity: warning, instance: host, app: Shop, pid: "7", gc: Copy}
             exp_annotations:
