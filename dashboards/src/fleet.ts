@@ -8,9 +8,9 @@ import * as promql from "./promql.js";
 import { labelTable } from "./table.js";
 
 const jvms = 'job=~"$job", instance=~"$instance"';
-const identity = ["job", "instance", "app", "pid"];
+const identity = ["job", "instance", "app", "pid", "file"];
 
-const running = `jvm_threads_current{${jvms}}`;
+const running = promql.present(jvms);
 const firing = `ALERTS{${jvms}, alertname=~"Jvm.+", alertstate="firing"}`;
 const exporters = `up{${jvms}} and on (job, instance) last_over_time(jvm_exporter_build_info{${jvms}}[$__range])`;
 const exceeded = `sum without (threshold, pool, kind) (jvm_memory_threshold_exceeded{${jvms}})`;
@@ -19,7 +19,9 @@ const cpu = promql.ofJvms(promql.rate(`process_cpu_seconds_total{${jvms}}`), jvm
 
 /** `source` is where Grafana finds the labels: in a table's row, or on a graph's series. */
 function linkToJvm(source: "__data.fields" | "__field.labels"): dashboard.DashboardLinkBuilder {
-  const parameters = ["job", "instance", "pid"].map((label) => `&var-${label}=\${${source}.${label}:percentencode}`);
+  const parameters = ["job", "instance", "pid", "file"].map(
+    (label) => `&var-${label}=\${${source}.${label}:percentencode}`,
+  );
   return link("Open this JVM", jvmUid, "&${__url_time_range}" + parameters.join(""));
 }
 
@@ -53,7 +55,7 @@ const totals = [
   ),
   number(
     "Out of memory",
-    "OutOfMemoryErrors within the time range.",
+    "OutOfMemoryErrors within the time range, or before the first scrape in it.",
     "short",
     `sum(${promql.outOfMemoryErrors(jvms)})`,
     { critical: 1 },
@@ -101,7 +103,7 @@ const everyJvm = labelTable(
       expression: `sum without (threshold, pool, kind) (${crossed})`,
     },
     { title: "OOMs", unit: "short", levels: { critical: 1 }, expression: promql.outOfMemoryErrors(jvms) },
-    { title: "Threads", unit: "short", expression: running },
+    { title: "Threads", unit: "short", expression: `jvm_threads_current{${jvms}}` },
     { title: "Uptime", unit: "s", expression: promql.uptime(jvms) },
   ],
 )
@@ -117,7 +119,7 @@ const alerts = labelTable(
 
 function worst(title: string, about: string, unit: Unit, expression: string): Panel {
   return graph(title, `${about} Click a line to open its JVM.`, unit, [
-    { legend: "{{instance}} {{app}} {{pid}}", expression: `topk(10, ${expression})` },
+    { legend: "{{instance}} {{app}} {{pid}}{{file}}", expression: `topk(10, ${expression})` },
   ])
     .fillOpacity(0)
     .dataLinks([linkToJvm("__field.labels")]);

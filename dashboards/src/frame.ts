@@ -1,5 +1,7 @@
 // What surrounds the panels: variables, annotations, links and layout.
 
+/* eslint-disable @typescript-eslint/no-deprecated -- The successor of this schema needs Grafana 12 or later. */
+
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 
 import { datasource, type Panel } from "./panels.js";
@@ -45,7 +47,7 @@ export function crossings(jvms: string, text: string): dashboard.AnnotationQuery
     .step("15s")
     .titleFormat("{{pool}} crossed {{threshold}}")
     .textFormat(text)
-    .tagKeys("kind,app,pid");
+    .tagKeys("app,pid,file");
 }
 
 export function link(title: string, uid: string, parameters = ""): dashboard.DashboardLinkBuilder {
@@ -71,6 +73,6 @@ export function layOut(builder: dashboard.DashboardBuilder, lines: Line[]): dash
   }
   const built = builder.build();
   // The SDK's default tucks these away in a menu.
-  for (const control of [...(built.links ?? []), ...(built.annotations?.list ?? [])]) delete control.placement;
+  for (const control of [...(built.links ?? []), ...(built.annotations.list ?? [])]) delete control.placement;
   return built;
 }

@@ -41,9 +41,14 @@ export function outOfMemoryErrors(jvms: string): string {
   return `sum without (resource) (${countInRange(`jvm_resource_exhausted_total{${jvms}}`)})`;
 }
 
+/** 1 for each JVM that an exporter reports on, even if it can read little of it. */
+export function present(jvms: string): string {
+  return `group without (collector) (jvm_exporter_collector_success{${jvms}})`;
+}
+
 /** Other programs in the same job export process_* too. */
 export function ofJvms(expression: string, jvms: string): string {
-  return `${expression} and jvm_threads_current{${jvms}}`;
+  return `${expression} and ${present(jvms)}`;
 }
 
 export function uptime(jvms: string): string {

@@ -50,12 +50,17 @@ const summary = [
   ),
 ];
 
+const behindInstance = 'jvm_exporter_collector_success{job="$job", instance="$instance"}';
+const withPid = 'jvm_exporter_collector_success{job="$job", instance="$instance", pid="$pid"}';
+const pools = series("", '__name__=~"jvm_memory_pool_(last_pause_)?used_bytes"');
+
 export const jvm = layOut(
   newDashboard(jvmUid, "JVM in depth", "One JVM: memory, pauses, threads, compiler and container.")
     .withVariable(labelVariable("job", "Job", "jvm_exporter_build_info"))
     .withVariable(labelVariable("instance", "Instance", 'jvm_exporter_build_info{job="$job"}'))
-    .withVariable(labelVariable("pid", "PID (host mode)", 'jvm_threads_current{job="$job", instance="$instance"}'))
-    .withVariable(allByDefault(labelVariable("pool", "Pools", series("jvm_memory_pool_committed_bytes"))))
+    .withVariable(labelVariable("pid", "PID (host mode)", behindInstance))
+    .withVariable(labelVariable("file", "OpenJ9 log (host mode)", withPid))
+    .withVariable(allByDefault(labelVariable("pool", "Pools", pools)))
     .annotation(crossings(one, "{{kind}}"))
     .link(link("JVM fleet", fleetUid).keepTime(true)),
   [summary, ...memory, ...collection, ...runtime, ...container],

@@ -54,6 +54,7 @@ export const memory: Line[] = [
   [
     graph("$pool", "The peak includes what happened between scrapes, and is held for one to two minutes.", "bytes", [
       level("used", "jvm_memory_pool_used_bytes", pool),
+      level("used at the last pause", "jvm_memory_pool_last_pause_used_bytes", pool),
       {
         legend: "peak",
         expression: promql.highest(series("jvm_memory_pool_recent_peak_used_bytes", pool)),

@@ -25,6 +25,12 @@ export const runtime: Line[] = [
       rate("compiling", "jvm_compilation_time_seconds_total"),
     ]),
     graph(
+      "Compilations",
+      "Many long after start-up mean that code is being thrown away and compiled again. Not in host mode.",
+      "ops",
+      [rate("{{kind}}", "jvm_compilations_total"), rate("bailouts", "jvm_compilation_bailouts_total")],
+    ),
+    graph(
       "Code cache",
       "All code heaps together. When it is full, the JVM stops compiling. Not in host mode.",
       "bytes",
@@ -56,6 +62,7 @@ export const container: Line[] = [
     ),
     graph("CPU", "100% is one core.", "percentunit", [
       rate("process", "process_cpu_seconds_total"),
+      rate("{{role}} threads", "jvm_cpu_role_seconds_total"),
       limit("container's quota", "jvm_container_cpu_limit_cores"),
     ]),
   ],
