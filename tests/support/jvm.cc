@@ -41,9 +41,9 @@ Strings Jvm::CommandLine(const JvmOptions& options) const {
   Append(command, {runtime_.jdk.Tool("java"), "-Xmx128m", "-XX:ErrorFile=" + (files_ / "crash.log")});
   Append(command, runtime_.Flags());
   if (options.gc_log && runtime_.jdk.version == 8) {
-    Append(command, {"-XX:+PrintGCDetails", "-Xloggc:" + (files_ / "gc.log")});
+    Append(command, {"-Xloggc:" + (files_ / "gc.log")});
   } else if (options.gc_log) {
-    command.push_back("-Xlog:gc,gc+phases,gc+start:file=" + (files_ / "gc.log") + ":tags:filecount=0");
+    command.push_back("-Xlog:gc,gc+phases:file=" + (files_ / "gc.log") + ":tags:filecount=0");
   }
   Append(command, options.flags);
   if (options.agent) {

@@ -1,0 +1,52 @@
+#include "metrics/feed.h"
+
+#include <gtest/gtest.h>
+
+#include "metrics/catalog/runtime.h"
+#include "tests/support/scrape.h"
+
+namespace jvm_exporter {
+namespace {
+
+using test::Scrape;
+
+struct Counting final : Source {
+  void Read(Snapshot& out) override {
+    out.Add(family::kSafepoints, {}, ++readings);
+    if (broken) throw std::runtime_error("it broke");
+  }
+
+  int readings = 0;
+  bool broken = false;
+};
+
+TEST(Feed, ShowsAFailureInPlaceOfItsValuesAndThenRecovers) {
+  Feed feed("source");
+  EXPECT_TRUE(Scrape(feed).all().empty());
+  Counting source;
+  feed.Refresh(source);
+  source.broken = true;
+  EXPECT_FALSE(feed.Refresh(source));
+
+  const Scrape failed(feed);
+  EXPECT_FALSE(failed.Has("jvm_safepoints_total"));
+  EXPECT_EQ(failed.Value("jvm_exporter_collector_success", {{"collector", "source"}}), 0);
+  EXPECT_TRUE(failed.Has("jvm_exporter_collector_failure_info", {{"reason", "it broke"}}));
+  EXPECT_GT(failed.Value("jvm_exporter_collector_age_seconds"), 0);
+
+  source.broken = false;
+  feed.Refresh(source);
+  EXPECT_EQ(Scrape(feed).Value("jvm_safepoints_total"), 3);
+  EXPECT_FALSE(Scrape(feed).Has("jvm_exporter_collector_failure_info"));
+}
+
+TEST(Feed, ReadsAScrapeTimeSourceForEachScrape) {
+  Feed feed("source");
+  feed.ReadAtScrape(std::make_unique<Counting>());
+  EXPECT_EQ(Scrape(feed).Value("jvm_safepoints_total"), 1);
+  EXPECT_EQ(Scrape(feed).Value("jvm_safepoints_total"), 2);
+  EXPECT_EQ(Scrape(feed).Value("jvm_exporter_collector_age_seconds"), 0);
+}
+
+}  // namespace
+}  // namespace jvm_exporter
