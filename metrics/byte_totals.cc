@@ -6,21 +6,23 @@
 
 namespace jvm_exporter {
 
-void ByteTotals::ObservePause(Bytes heap_before, Bytes heap_after) noexcept {
-  const Bytes grown = std::max<Bytes>(heap_before - heap_after_last_pause_, 0);
+void ByteTotals::ObservePause(Bytes before, Bytes after) noexcept {
+  const Bytes grown = std::max<Bytes>(before - after_last_pause_, 0);
   allocated_by_growth_.store(std::max<Bytes>(allocated_by_growth_, 0) + grown, std::memory_order_release);
-  heap_after_last_pause_ = heap_after;
+  after_last_pause_ = after;
 }
 
 void ByteTotals::DeriveFreed(Bytes heap_used) noexcept {
-  const Bytes allocated = allocated_by_jvm_;
-  if (allocated != kNotCounted) RaiseTo(freed_, std::max<Bytes>(allocated - heap_used, 0));
+  if (const Bytes total = allocated(); total != kNotCounted) RaiseTo(freed_, std::max<Bytes>(total - heap_used, 0));
+}
+
+Bytes ByteTotals::allocated() const noexcept {
+  const Bytes by_jvm = allocated_by_jvm_;
+  return by_jvm != kNotCounted ? by_jvm : allocated_by_growth_.load();
 }
 
 void ByteTotals::CollectInto(Snapshot& out) const {
-  const Bytes by_jvm = allocated_by_jvm_;
-  const Bytes allocated = by_jvm != kNotCounted ? by_jvm : allocated_by_growth_.load();
-  if (allocated != kNotCounted) out.Add(family::kGcAllocated, {}, allocated);
+  if (const Bytes total = allocated(); total != kNotCounted) out.Add(family::kGcAllocated, {}, total);
   if (const Bytes freed = freed_; freed != kNotCounted) out.Add(family::kGcFreed, {"all"}, freed);
 }
 

@@ -13,8 +13,8 @@ namespace jvm_exporter {
 /// All that is `noexcept` is safe inside a GC pause.
 class ByteTotals final : public Collector {
  public:
-  /// Counts the heap's growth since the previous pause as allocated. Right only if nothing is freed between pauses.
-  void ObservePause(Bytes heap_before, Bytes heap_after) noexcept;
+  /// Counts growth since the previous pause as allocated. Give it the pools in which nothing is freed between pauses.
+  void ObservePause(Bytes before, Bytes after) noexcept;
 
   /// The JVM's own count, which replaces ours: it leaves out the padding of regions and misses no concurrent phase.
   void SetAllocated(Bytes total) noexcept { RaiseTo(allocated_by_jvm_, total); }
@@ -27,7 +27,9 @@ class ByteTotals final : public Collector {
  private:
   static constexpr Bytes kNotCounted = -1;
 
-  Bytes heap_after_last_pause_ = 0;
+  [[nodiscard]] Bytes allocated() const noexcept;
+
+  Bytes after_last_pause_ = 0;
   std::atomic<Bytes> allocated_by_growth_ = kNotCounted;
   std::atomic<Bytes> allocated_by_jvm_ = kNotCounted;
   std::atomic<Bytes> freed_ = kNotCounted;

@@ -9,6 +9,7 @@
 namespace jvm_exporter {
 namespace {
 
+constexpr bool IsYoung(Role role) { return role == Role::kYoung; }
 constexpr bool IsOld(Role role) { return role == Role::kOld; }
 constexpr bool IsCodeHeap(Role role) { return role == Role::kCodeHeap; }
 constexpr bool IsInHeap(Role role) { return IsHeapPool(role) || role == Role::kHeap; }
@@ -166,7 +167,14 @@ void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighti
 void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
   const std::optional<Bytes> heap_before = Used(before_pause_[kHeap]);
   const std::optional<Bytes> heap_after = Used(after[kHeap]);
-  if (freeing_ != Freeing::kInPauses || !heap_before || !heap_after) return;
+  if (freeing_ != Freeing::kInPauses) {
+    // CMS sweeps only the old pool, and nearly everything is allocated in the young ones.
+    const std::optional<Bytes> young_before = Used(Sum(before_pause_, IsYoung));
+    const std::optional<Bytes> young_after = Used(Sum(after, IsYoung));
+    if (young_before && young_after) totals_.ObservePause(*young_before, *young_after);
+    return;
+  }
+  if (!heap_before || !heap_after) return;
   totals_.ObservePause(*heap_before, *heap_after);
   CollectorState& collector = collectors_[pause.collector];
   collector.CountFreed(*heap_before - *heap_after);
@@ -184,7 +192,7 @@ void HeapModel::Observe(const PoolSample& sample) noexcept {
     if (const auto& collected = sample.collected[id]) pools_[id].ObserveCollected(*collected, sighting);
   }
   const std::optional<Bytes> heap = Used(ObserveLevels(sample.levels, sighting)[kHeap]);
-  if (heap && freeing_ == Freeing::kConcurrently) totals_.DeriveFreed(*heap);
+  if (heap && freeing_ == Freeing::kConcurrently && sample.epoch == epoch_) totals_.DeriveFreed(*heap);
 }
 
 void HeapModel::Observe(const CycleEnd& cycle) noexcept {

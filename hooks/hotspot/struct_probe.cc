@@ -41,7 +41,7 @@ constexpr Recipe kRecipes[] = {
     {"Eden Space", kDefNewEden, kContiguousSpace},
     {"Survivor Space", kDefNewSurvivor, kContiguousSpace},
     {"Tenured Gen",
-     {kDefNew, "DefNewGeneration::_old_gen|DefNewGeneration::_next_gen",
+     {"SerialHeap::_old_gen|GenCollectedHeap::_old_gen|GenCollectedHeap::_gens[1]",
       "TenuredGeneration::_the_space|OneContigSpaceCardGeneration::_the_space"},
      kContiguousSpace},
     {"Par Eden Space", kDefNewEden, kContiguousSpace},

@@ -49,7 +49,9 @@ std::optional<VmStructs> VmStructs::Open(void* library) {
 
 std::optional<VmField> VmStructs::Field(std::string_view names) const {
   while (!names.empty()) {
-    const std::string_view name = TakeName(names);
+    std::string_view name = TakeName(names);
+    const bool second_element = name.ends_with("[1]");
+    if (second_element) name.remove_suffix(3);
     const std::size_t split = name.rfind("::");
     for (std::uintptr_t entry = fields_.first;; entry += fields_.stride) {
       const std::string_view owner = TextAt(entry + fields_.type_name);
@@ -57,9 +59,9 @@ std::optional<VmField> VmStructs::Field(std::string_view names) const {
       if (owner != name.substr(0, split) || TextAt(entry + field_name_) != name.substr(split + 2)) continue;
       const bool is_static = ReadVmMemory<std::int32_t>(entry + field_is_static_) != 0;
       const std::string_view type = TextAt(entry + field_type_);
+      const auto location = ReadVmMemory<std::uintptr_t>(entry + (is_static ? field_address_ : field_offset_));
       // A field with no stated type is an array of pointers, wherever we use one.
-      return VmField{ReadVmMemory<std::uintptr_t>(entry + (is_static ? field_address_ : field_offset_)), is_static,
-                     type.empty() || type.ends_with('*')};
+      return VmField{location + (second_element ? sizeof(void*) : 0), is_static, type.empty() || type.ends_with('*')};
     }
   }
   return std::nullopt;

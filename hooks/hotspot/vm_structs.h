@@ -32,6 +32,7 @@ class VmStructs {
   static std::optional<VmStructs> Open(void* library);
 
   /// Looks up "Type::_field", or the first that exists of "A::_x|B::_y", for the names that change between JDKs.
+  /// A name that ends in "[1]" is the second element of an array of pointers.
   [[nodiscard]] std::optional<VmField> Field(std::string_view names) const;
 
   /// The same for the size of a type.

@@ -31,6 +31,8 @@ class AllocationSource final : public Source {
 
 std::unique_ptr<Source> MakeAllocationSource(const SourceContext& context) {
   jobject threads = context.beans.Get("Thread");
+  // JDK 8's backport gives wrong totals: seven times too much, or none of what other threads allocate.
+  if (context.jni.Property("java.specification.version") == "1.8") return nullptr;
   try {
     jclass type = context.jni.env()->GetObjectClass(threads);
     jmethodID total = context.jni.Method(type, "getTotalThreadAllocatedBytes", "()J");

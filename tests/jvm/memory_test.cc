@@ -25,7 +25,7 @@ using AtRest = testing::TestWithParam<Runtime>;
 
 TEST_P(AtRest, EqualsTheMXBeans) {
   // With no compiler, and no collection but those asked for, nothing moves that the application does not.
-  Jvm jvm(GetParam(), {.flags = {"-Xint", "-Xms1g", "-Xmx1g"}});
+  Jvm jvm(GetParam(), {.flags = {"-Xint", "-Xmx1g"}});
   jvm.Run("Truth.threads 20");
   jvm.Run("Heap.retain 5");
   Truth(jvm);
@@ -110,11 +110,15 @@ TEST_P(PauseBytes, GiveAllocationAndPromotionWithoutTheJvmsOwnCount) {
           {.flags = {"-Xmn32m", "-XX:MaxTenuringThreshold=0"}, .config = "collectors: {allocation: false}"});
   jvm.Run("Heap.retain 40");
   jvm.Run("Heap.churn 560");
-  jvm.Run("Heap.gc 1");
-  const Scrape scrape = jvm.Scrape();
+  // The old pool has what was promoted, and on G1 a region or two from the class data archive.
+  const std::string old =
+      jvm.Scrape().Select("jvm_memory_threshold_bytes", {{"threshold", "old_after_gc"}}).at(0).labels.at("pool");
+  const double in_old = Truth(jvm).Value("jvm_memory_pool_used_bytes", {{"pool", old}});
+  EXPECT_GT(in_old, 40 * kMiB);
+  EXPECT_NEAR(jvm.Scrape().Sum("jvm_gc_promoted_bytes_total"), in_old, 3 * kMiB);
 
-  EXPECT_NEAR(scrape.Value("jvm_gc_allocated_bytes_total"), 600 * kMiB, 30 * kMiB);
-  EXPECT_NEAR(scrape.Sum("jvm_gc_promoted_bytes_total"), 42 * kMiB, 3 * kMiB);
+  jvm.Run("Heap.gc 1");
+  EXPECT_NEAR(jvm.Scrape().Value("jvm_gc_allocated_bytes_total"), 600 * kMiB, 30 * kMiB);
 }
 
 INSTANTIATE_ON(PauseBytes, Runtimes({Gc::kSerial, Gc::kParallel, Gc::kG1}, {8, 25}));

@@ -64,7 +64,7 @@ INSTANTIATE_ON(ExactThresholds, Runtimes({Gc::kSerial, Gc::kParallel, Gc::kG1}))
 using ProbedThresholds = testing::TestWithParam<Runtime>;
 
 TEST_P(ProbedThresholds, SeeASpikeAtItsPausesAndClaimNoMore) {
-  Jvm jvm(GetParam(), {.flags = {"-Xms1g", "-Xmx1g"}, .config = "thresholds: [{name: t, pool: heap, above: 50m}]"});
+  Jvm jvm(GetParam(), {.flags = {"-Xmx1g"}, .config = "thresholds: [{name: t, pool: heap, above: 50m}]"});
   jvm.Run("Heap.spike 60 5");
   const Scrape scrape = jvm.Scrape();
   EXPECT_THAT(scrape.Value(kCrossings), testing::AllOf(testing::Ge(1), testing::Le(5)));

@@ -1,5 +1,5 @@
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.LinkedList;
 import java.util.List;
 
 /** Fills and frees the heap. Sizes are in MiB. */
@@ -7,8 +7,10 @@ public final class Heap {
   private static final int MIB = 1 << 20;
   /** With its header, such an array takes 1 KiB. */
   private static final int BLOCK = 1024 - 16;
+  private static final int LINK = 24;
 
-  private static final List<Object> retained = new ArrayList<>();
+  /** Linked, so that it has no large array for a collector to treat apart. */
+  private static final List<Object> retained = new LinkedList<>();
   private static volatile Object sink;
 
   public static void gc(int times) {
@@ -49,7 +51,7 @@ public final class Heap {
 
   public static void retain(int mib) {
     for (int i = 0; i < mib * 1024; i++) {
-      retained.add(new byte[BLOCK]);
+      retained.add(new byte[BLOCK - LINK]);
     }
   }
 
