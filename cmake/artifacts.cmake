@@ -1,7 +1,5 @@
 # The two files that users run.
 
-include(GNUInstallDirs)
-
 jvm_exporter_sources(agent_sources exporter/agent)
 add_library(agent MODULE ${agent_sources})
 target_link_libraries(agent PRIVATE exporter)
@@ -19,7 +17,9 @@ foreach(artifact agent cli)
   target_link_options(${artifact} PRIVATE LINKER:--gc-sections LINKER:--as-needed LINKER:-z,relro,-z,now,-z,noexecstack)
   if(NOT JVM_EXPORTER_SANITIZE)
     target_link_options(${artifact} PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,defs)
+    # Symbols stay, so that a JVM's crash log names our functions. A C++ runtime may come with debug information.
+    target_link_options(${artifact} PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
   endif()
 endforeach()
 
-install(TARGETS agent cli LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+include(${CMAKE_CURRENT_LIST_DIR}/packaging.cmake)
