@@ -1,0 +1,17 @@
+# Scrapes agents and host-mode pods in every namespace. The job is called <namespace>/jvm-exporter, a name that the
+# alert JvmExporterDown recognises.
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: jvm-exporter
+spec:
+  namespaceSelector:
+    any: true
+  selector:
+    matchExpressions:
+      - {key: jvm-exporter, operator: Exists}
+  podMetricsEndpoints:
+    - port: jvm-metrics
+      interval: 15s
+      relabelings:
+        - {action: replace, sourceLabels: [__meta_kubernetes_pod_node_name], targetLabel: node}
