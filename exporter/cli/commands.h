@@ -1,11 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 // The subcommands. Each returns its exit status, or throws with one line for the user.
 
 namespace jvm_exporter {
 
-int CheckConfig(const std::string& file);
+struct Arguments {
+  std::optional<std::string> config_file;
+  std::optional<std::string> listen;
+  std::string procfs = "/proc";
+  std::vector<std::string> files;
+};
+
+[[noreturn]] void RunHost(const Arguments& arguments);
+int RunDump(const Arguments& arguments);
+int RunCheckConfig(const Arguments& arguments);
 
 }  // namespace jvm_exporter

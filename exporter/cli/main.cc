@@ -1,6 +1,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <cstdio>
 #include <exception>
 #include <string>
 
@@ -10,15 +11,46 @@
 namespace jvm_exporter {
 namespace {
 
+constexpr int kUsageError = 2;
+
+constexpr const char* kExamples = R"(Examples:
+  jvm_exporter host --web.listen-address :9404    serve every JVM on this machine
+  jvm_exporter dump /tmp/hsperfdata_app/1234      print one JVM's metrics, even if it has been killed
+  jvm_exporter dump verbosegc.log.00*             print the totals of an OpenJ9 log
+  jvm_exporter check-config jvm_exporter.yaml     check a file before a JVM reads it
+
+To load the agent into a JVM instead:
+  java -agentpath:/path/to/libjvm_exporter.so=9404 -jar app.jar)";
+
 int Run(int argc, char** argv) {
   CLI::App app("Prometheus metrics of JVMs, read from outside them.", "jvm_exporter");
   app.set_version_flag("--version", "jvm_exporter " JVM_EXPORTER_VERSION);
-  std::string config_file;
+  app.footer(kExamples);
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+
+  CLI::App* host = app.add_subcommand("host", "Serve the metrics of every JVM on this machine");
+  host->add_option("--web.listen-address", arguments.listen, "[host:]port; wins over the file's (127.0.0.1:9404)");
+  host->add_option("--config.file", arguments.config_file, "A YAML configuration");
+  host->add_option("--path.procfs", arguments.procfs, "Where procfs is mounted (/proc)");
+
+  CLI::App* dump = app.add_subcommand("dump", "Print the metrics of PerfData files or OpenJ9 verbose GC logs once");
+  dump->add_option("FILE", arguments.files, "The files to read")->required();
+  dump->add_option("--config.file", arguments.config_file, "A YAML configuration");
+
   CLI::App* check = app.add_subcommand("check-config", "Print the configuration that a file gives, or what is wrong");
-  check->add_option("FILE", config_file, "A YAML configuration")->required();
-  app.require_subcommand(1);
-  CLI11_PARSE(app, argc, argv);
-  return CheckConfig(config_file);
+  check->add_option("FILE", arguments.config_file, "A YAML configuration")->required();
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kUsageError;
+  }
+  if (*host) RunHost(arguments);
+  if (*dump) return RunDump(arguments);
+  if (*check) return RunCheckConfig(arguments);
+  std::fputs(app.help().c_str(), stderr);
+  return kUsageError;
 }
 
 }  // namespace

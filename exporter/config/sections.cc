@@ -114,8 +114,8 @@ TlsConfig ReadTls(const Setting& section) {
                         tls.client_auth_type == ClientAuth::kRequireAndVerifyClientCert;
   if (verifies && tls.client_ca_file.empty())
     section.Fail("there is nothing to verify clients with: add client_ca_file");
-  if (tls.client_auth_type == ClientAuth::kNoClientCert && !tls.client_ca_file.empty()) {
-    section.Fail("client_ca_file alone checks no client: add 'client_auth_type: RequireAndVerifyClientCert'");
+  if (!verifies && !tls.client_ca_file.empty()) {
+    section.Fail("client_ca_file would check no client: set 'client_auth_type: RequireAndVerifyClientCert'");
   }
   return tls;
 }

@@ -6,6 +6,11 @@
 
 namespace jvm_exporter::family {
 
-inline constexpr std::array<const Family*, 0> kHostFamilies = {};
+inline constexpr Family kProcessInfo{"jvm_process_info",
+                                     Type::kInfo,
+                                     {"user", "container_id"},
+                                     "In host mode, each JVM that was found, whether or not it can be read."};
+
+inline constexpr std::array kHostFamilies = {&kProcessInfo};
 
 }  // namespace jvm_exporter::family

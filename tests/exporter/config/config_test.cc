@@ -148,7 +148,7 @@ TEST(Config, AnErrorNamesTheLineTheKeyAndTheRemedy) {
       {"thresholds:\n- name: caf\xe9", "2: thresholds[0].name: the value is not UTF-8"},
       {"tls_server_config:\n", "1: tls_server_config: the key 'cert_file' is missing"},
       {tls + "  min_version: TLS10", "4: tls_server_config.min_version: 'TLS10' is not known"},
-      {tls + "  client_ca_file: c", "1: tls_server_config: client_ca_file alone checks no client"},
+      {tls + "  client_ca_file: c", "1: tls_server_config: client_ca_file would check no client"},
       {tls + "  client_auth_type: VerifyClientCertIfGiven", "1: tls_server_config: there is nothing to verify"},
       {"basic_auth_users:\n", "1: basic_auth_users: there is no user"},
       {"host:\n\tpoll_interval: 1s\n", "2: a tab indents this line"},

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: jvm-exporter
+  labels:
+    # The other levels forbid hostPID and the two capabilities.
+    pod-security.kubernetes.io/enforce: privileged

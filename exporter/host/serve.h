@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "exporter/config/config.h"
+
+namespace jvm_exporter {
+
+/// Serves every JVM in `procfs` until SIGTERM or SIGINT, and then ends the process with status 0. Throws if it cannot
+/// start. Call it before any thread is started.
+[[noreturn]] void ServeHost(const Config& config, const std::string& procfs);
+
+}  // namespace jvm_exporter

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "hooks/hotspot/perf_data.h"
+
+// The `app` label: the main class, or the name of the jar, and never an argument. Each gives valid text of bounded
+// length, which is empty if it cannot tell.
+
+namespace jvm_exporter {
+
+std::string AppFromPerfData(const PerfData& perf);
+
+/// From the NUL-separated words that started the `java` launcher.
+std::string AppFromCommandLine(std::string_view command_line);
+
+}  // namespace jvm_exporter

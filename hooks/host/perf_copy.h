@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "hooks/descriptor.h"
+#include "hooks/hotspot/perf_data.h"
+
+namespace jvm_exporter {
+
+/// A copy of a PerfData file. The file is never mapped, because its owner could then end this process with SIGBUS by
+/// truncating it. Not thread-safe.
+class PerfCopy {
+ public:
+  /// Throws std::runtime_error if `size` is more than PerfData can be.
+  PerfCopy(Descriptor file, std::size_t size);
+
+  /// Copies the file again. The result lasts until the next call. Throws std::runtime_error with a reason that is fit
+  /// for a label; a later call may succeed.
+  const PerfData& Read();
+
+ private:
+  Descriptor file_;
+  /// In words, for their alignment.
+  std::vector<std::uint64_t> words_;
+  std::optional<PerfData> index_;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,75 @@
+#include "hooks/host/perf_report.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "hooks/collector_rules.h"
+#include "hooks/hotspot/perf_heap.h"
+#include "hooks/hotspot/perf_metrics.h"
+#include "hooks/hotspot/perf_statistics.h"
+#include "metrics/catalog/memory.h"
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+namespace {
+
+void AddRuntimeInfo(const PerfData& perf, Snapshot& out) {
+  // PerfData has neither java.runtime.name nor java.runtime.version, which the agent shows.
+  out.Add(
+      family::kRuntimeInfo,
+      {perf.Text("java.property.java.vm.name").substr(0, 128), perf.Text("java.property.java.vm.vendor").substr(0, 128),
+       perf.Text("java.property.java.version").substr(0, 128)},
+      1);
+}
+
+void AddKnownCollections(const PerfData& perf, Snapshot& out) {
+  if (RulesOf(perf) != nullptr) AddCollectionCounts(perf, out);
+}
+
+struct PerfArea {
+  /// Its name in `collectors:`.
+  const char* source;
+  void (*add)(const PerfData&, Snapshot&);
+};
+
+constexpr PerfArea kAreas[] = {
+    {"compiler", AddCompilerStatistics}, {"monitors", AddMonitorStatistics}, {"gc_work", AddGcWork},
+    {"runtime", AddRuntimeInfo},         {"classes", AddClassCounts},        {"threads", AddThreadCounts},
+    {"compilation", AddCompilationTime}, {"safepoints", AddSafepoints},      {"gc_collections", AddKnownCollections},
+};
+
+/// Eden can fill and be emptied many times between two polls.
+constexpr std::array kNeedEveryPause = {&family::kPoolAllocated, &family::kPoolBeforeCollection};
+constexpr std::array kNeedWatching = {&family::kPoolAllocated, &family::kPoolPeakUsed, &family::kPoolPeakCommitted,
+                                      &family::kPoolPeakMax, &family::kPoolRecentPeak};
+
+void AddHeapWithout(const HeapModel& heap, std::span<const Family* const> left_out, Snapshot& out) {
+  Snapshot all;
+  heap.CollectInto(all);
+  for (const auto& [family, series] : all.entries()) {
+    if (std::ranges::count(left_out, family) == 0) out.Append(*family, series);
+  }
+}
+
+}  // namespace
+
+void AddPerfCounters(const PerfData& perf, const AllSourceSettings& settings, Snapshot& out) {
+  for (const PerfArea& area : kAreas) {
+    if (settings.at(area.source).enabled) area.add(perf, out);
+  }
+}
+
+void AddPolledHeap(const HeapModel& heap, Snapshot& out) { AddHeapWithout(heap, kNeedEveryPause, out); }
+
+Snapshot ReportOnce(const PerfData& perf, const AllSourceSettings& settings) {
+  Snapshot out;
+  AddPerfCounters(perf, settings, out);
+  if (!settings.at("memory").enabled || RulesOf(perf) == nullptr) return out;
+  HeapModel heap({}, 1);
+  heap.Observe(PerfHeap(perf, heap).Sample(perf));
+  AddHeapWithout(heap, kNeedWatching, out);
+  return out;
+}
+
+}  // namespace jvm_exporter

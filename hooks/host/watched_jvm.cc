@@ -1,0 +1,108 @@
+#include "hooks/host/watched_jvm.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "hooks/host/perf_report.h"
+#include "hooks/process/container_source.h"
+#include "hooks/process/process_source.h"
+#include "metrics/catalog/host.h"
+
+namespace jvm_exporter {
+namespace {
+
+/// Fewer than the agent keeps, since there may be thousands of JVMs.
+constexpr std::size_t kEventCapacity = 64;
+
+class Step final : public Source {
+ public:
+  explicit Step(std::function<void(Snapshot&)> read) : read_(std::move(read)) {}
+  void Read(Snapshot& out) override { read_(out); }
+
+ private:
+  std::function<void(Snapshot&)> read_;
+};
+
+/// Empty if PerfData lets the threshold be tested.
+std::string_view Obstacle(const ThresholdSpec& spec, const CollectorRules& rules) {
+  if (spec.Matches("", Role::kCodeCache) || spec.Matches("", Role::kDirect))
+    return "PerfData does not have that memory";
+  if (spec.kind == ThresholdKind::kUsage) return "";
+  const auto is_its_old = [&](const PoolRule& pool) {
+    return pool.role == Role::kOld && spec.Matches(pool.name, pool.role);
+  };
+  const auto collects_old = [](const CountRule& count) {
+    return count.reach == Reach::kFull || count.reach == Reach::kRemark;
+  };
+  if (std::ranges::none_of(rules.counts, collects_old))
+    return "PerfData does not tell when this collector has collected";
+  return std::ranges::any_of(rules.pools, is_its_old) ? "" : "polling finds collection_usage for the old pool only";
+}
+
+/// A threshold that is never tested would show a count of zero for ever.
+std::vector<ThresholdSpec> Testable(std::vector<ThresholdSpec> specs, const CollectorRules* rules,
+                                    std::vector<std::string>& warnings) {
+  std::erase_if(specs, [&](const ThresholdSpec& spec) {
+    const std::string obstacle(rules != nullptr ? Obstacle(spec, *rules) : "");
+    if (!obstacle.empty() && !spec.is_default)
+      warnings.push_back("threshold '" + spec.name + "' is not tested: " + obstacle);
+    return !obstacle.empty();
+  });
+  return specs;
+}
+
+}  // namespace
+
+WatchedJvm::WatchedJvm(FoundJvm found, const std::vector<ThresholdSpec>& thresholds, const AllSourceSettings& settings)
+    : found_(std::move(found)),
+      settings_(settings),
+      labels_{{"pid", std::to_string(found_.process.pid.value_or(0))}, {"app", found_.app}},
+      heap_(Testable(thresholds, found_.rules, untestable_), kEventCapacity) {
+  if (!found_.perf) perf_feed_.Fail(found_.problem);
+  if (settings.at("process").enabled) process_ = std::make_unique<ProcessSource>(found_.process);
+  if (settings.at("container").enabled) container_ = std::make_unique<ContainerSource>(heap_, found_.process);
+}
+
+void WatchedJvm::PollPerfData() {
+  if (!found_.perf) return;
+  const PerfData* perf = nullptr;
+  Step counters([&](Snapshot& out) {
+    perf = &found_.perf->Read();
+    AddPerfCounters(*perf, settings_, out);
+  });
+  const bool readable = perf_feed_.Refresh(counters);
+  Step memory([&](Snapshot& /*out*/) { ObserveHeap(*perf); });
+  if (readable && settings_.at("memory").enabled) memory_feed_.Refresh(memory);
+  readable_ = readable;
+}
+
+void WatchedJvm::ObserveHeap(const PerfData& perf) {
+  if (!perf_heap_) perf_heap_.emplace(perf, heap_);
+  const PoolSample sample = perf_heap_->Sample(perf);
+  heap_.Observe(sample);
+  perf_heap_->ObserveCollections(perf, sample);
+}
+
+void WatchedJvm::PollProcess() {
+  if (process_) process_feed_.Refresh(*process_);
+  if (container_) container_feed_.Refresh(*container_);
+}
+
+std::vector<std::string> WatchedJvm::ThresholdWarnings() const {
+  if (!perf_heap_) return {};
+  std::vector<std::string> warnings = heap_.ThresholdWarnings();
+  warnings.insert(warnings.end(), untestable_.begin(), untestable_.end());
+  return warnings;
+}
+
+void WatchedJvm::CollectInto(Snapshot& out) const {
+  out.Add(family::kProcessInfo, {found_.user, found_.container_id}, 1);
+  for (const Feed* feed : {&perf_feed_, &process_feed_, &container_feed_}) feed->CollectInto(out);
+  if (!readable_) return;
+  memory_feed_.CollectInto(out);
+  AddPolledHeap(heap_, out);
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hooks/host/found_jvm.h"
+#include "hooks/hotspot/perf_heap.h"
+#include "hooks/source_options.h"
+#include "metrics/feed.h"
+#include "metrics/heap_model.h"
+
+namespace jvm_exporter {
+
+/// One JVM, as it is seen from outside. One thread polls it; scrapes see what that has read, and touch no file.
+class WatchedJvm final : public Collector {
+ public:
+  /// `settings` must outlive this object.
+  WatchedJvm(FoundJvm found, const std::vector<ThresholdSpec>& thresholds, const AllSourceSettings& settings);
+
+  /// Neither throws: a failure shows in the scrape.
+  void PollPerfData();
+  void PollProcess();
+
+  /// One sentence for each of the user's thresholds that is not in force, once the JVM has been polled.
+  [[nodiscard]] std::vector<std::string> ThresholdWarnings() const;
+
+  [[nodiscard]] const HeapModel& heap() const { return heap_; }
+  /// `pid` and `app`, which CollectInto leaves to the caller.
+  [[nodiscard]] std::span<const prometheus::ClientMetric::Label> labels() const { return labels_; }
+
+  void CollectInto(Snapshot& out) const override;
+
+ private:
+  void ObserveHeap(const PerfData& perf);
+
+  FoundJvm found_;
+  const AllSourceSettings& settings_;
+  const std::vector<prometheus::ClientMetric::Label> labels_;
+  std::vector<std::string> untestable_;
+  HeapModel heap_;
+  std::optional<PerfHeap> perf_heap_;
+  std::unique_ptr<Source> process_;
+  std::unique_ptr<Source> container_;
+  Feed perf_feed_{"perfdata"};
+  Feed memory_feed_{"memory"};
+  Feed process_feed_{"process"};
+  Feed container_feed_{"container"};
+  std::atomic<bool> readable_ = false;
+};
+
+}  // namespace jvm_exporter

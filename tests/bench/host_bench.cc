@@ -1,0 +1,79 @@
+// Host mode with many JVMs: copies of real PerfData files under a made-up procfs, each in a cgroup of its own.
+// Run one size at a time (--benchmark_filter=/500/) for its peak memory, which is that of the whole process.
+
+#include <benchmark/benchmark.h>
+#include <sys/resource.h>
+
+#include <memory>
+#include <string>
+
+#include "exporter/host/host.h"
+#include "exporter/http/web_server.h"
+#include "hooks/process/fields.h"
+#include "tests/support/fake_procfs.h"
+#include "tests/support/http_client.h"
+
+namespace jvm_exporter::test {
+namespace {
+
+struct Machine {
+  explicit Machine(int count) : jvms(count) {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    for (int pid = 1; pid <= jvms; ++pid) {
+      procfs.Add(pid, {.perf_data = RealPerfData(pid % 2 == 0 ? "g1" : "serial"), .cgroup = "/" + std::to_string(pid)});
+    }
+    host.Discover();
+  }
+
+  int jvms;
+  FakeProcfs procfs;
+  Host host{Config(), procfs.path()};
+};
+
+/// The library calls a benchmark several times over, and a machine takes long to make.
+Host& HostWith(std::int64_t jvms) {
+  static std::unique_ptr<Machine> machine;
+  if (!machine || machine->jvms != jvms) {
+    machine.reset();
+    machine = std::make_unique<Machine>(jvms);
+  }
+  return machine->host;
+}
+
+/// Over HTTP, with the client in the same process.
+void Scrape(benchmark::State& state, const char* headers) {
+  const WebServer server({.listen = {"127.0.0.1", 0}}, HostWith(state.range()), BusyPort::kFail);
+  const std::string last = "jvm_threads_current{pid=\"" + std::to_string(state.range()) + "\"";
+  if (Get(server.port(), "/metrics").body.find(last) == std::string::npos)
+    return state.SkipWithError("a JVM is missing");
+  std::size_t bytes = 0;
+  for ([[maybe_unused]] auto iteration : state) bytes = Get(server.port(), "/metrics", headers).body.size();
+  state.counters["body_MiB"] = static_cast<double>(bytes) / (1 << 20);
+  state.counters["peak_MiB"] = static_cast<double>(CountField(ReadFile("/proc/self/status"), "VmHWM").value()) / 1024;
+}
+
+void Repeat(benchmark::State& state, void (Host::*step)()) {
+  Host& host = HostWith(state.range());
+  for ([[maybe_unused]] auto iteration : state) (host.*step)();
+}
+
+}  // namespace
+}  // namespace jvm_exporter::test
+
+int main(int argc, char** argv) {
+  using namespace jvm_exporter;
+  for (const int jvms : {500, 5000}) {
+    for (auto* each : {benchmark::RegisterBenchmark("HostScrape", test::Scrape, ""),
+                       benchmark::RegisterBenchmark("HostScrapeGzip", test::Scrape, "Accept-Encoding: gzip\r\n"),
+                       benchmark::RegisterBenchmark("HostPoll", test::Repeat, &Host::Poll),
+                       benchmark::RegisterBenchmark("HostDiscover", test::Repeat, &Host::Discover)}) {
+      each->Arg(jvms)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime()->UseRealTime();
+    }
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}
