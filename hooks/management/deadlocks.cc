@@ -1,0 +1,142 @@
+// The JVM's own search for deadlocks stops every thread. This narrows down without stopping any, in steps of rising
+// cost, and asks the JVM only once it has seen a cycle.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "hooks/management/beans.h"
+#include "hooks/management/java_threads.h"
+#include "hooks/management/sources.h"
+#include "hooks/management/wait_graph.h"
+#include "metrics/catalog/management.h"
+#include "metrics/jvm_metrics.h"
+
+namespace jvm_exporter {
+namespace {
+
+/// The threads that want a lock, each with its owner if that can be had without allocating, as a monitor's cannot.
+using Waiters = std::map<ThreadId, std::optional<ThreadId>>;
+
+template <typename Map>
+std::vector<ThreadId> IdsOf(const Map& threads) {
+  std::vector<ThreadId> ids;
+  ids.reserve(threads.size());
+  for (const auto& entry : threads) ids.push_back(entry.first);
+  return ids;
+}
+
+class Deadlocks final : public Source {
+ public:
+  explicit Deadlocks(const SourceContext& context)
+      : jni_(context.jni),
+        heap_(context.metrics.heap()),
+        bean_(context.beans.Get("Thread")),
+        threads_(jni_),
+        least_period_(context.settings.Get<std::chrono::seconds>("period")) {
+    // Now, while there is heap: a class whose initialiser runs out of memory is lost to the application too.
+    jni_.Class("java/lang/management/ThreadInfo");
+  }
+
+  void Read(Snapshot& out) override {
+    const std::vector<ThreadId> suspects = Suspects();
+    if (suspects.empty()) {
+      Confirm({});
+    } else if (heap_.freeing() == Freeing::kNever) {
+      throw std::runtime_error("threads are waiting for locks, and finding the owners takes heap that is never freed");
+    } else if (!heap_.IsFull()) {
+      Confirm(SteadyCycles(suspects));
+    } else if (confirmed_.empty() || !std::ranges::includes(suspects, confirmed_)) {
+      throw std::runtime_error("threads are waiting for locks, and the heap is too full to find the owners");
+    }
+    out.Add(family::kThreadsDeadlocked, {}, deadlocked_);
+    out.Add(family::kThreadsDeadlockedMonitor, {}, on_monitors_);
+  }
+
+  [[nodiscard]] std::chrono::seconds period() const override {
+    return std::max(least_period_, std::chrono::seconds(total_ / 200));
+  }
+
+ private:
+  /// In order, the threads that wanted a lock in this scan and the last, unless its owner is known not to have.
+  /// Idle threads are not among them: they sleep, or wait on a condition, which has no owner.
+  std::vector<ThreadId> Suspects() {
+    Waiters now;
+    total_ = threads_.ForEach([&](jthread thread) {
+      if (threads_.State(thread) == ThreadState::kBlocked) {
+        now.emplace(threads_.Id(thread), std::nullopt);
+      } else if (jthread owner = threads_.ParkedLockOwner(thread)) {
+        now.emplace(threads_.Id(thread), threads_.Id(owner));
+      }
+    });
+    const auto twice = [&](ThreadId id) { return now.contains(id) && last_scan_.contains(id); };
+    std::vector<ThreadId> suspects;
+    for (const auto& [id, owner] : now) {
+      if (twice(id) && (!owner || twice(*owner))) suspects.push_back(id);
+    }
+    last_scan_ = std::move(now);
+    if (suspects.size() == 1) suspects.clear();
+    return suspects;
+  }
+
+  /// Threads are read one after another, so two that take turns at a busy lock can each seem to wait for the other.
+  /// If a second look finds the very same waits, they all held at one moment.
+  [[nodiscard]] WaitGraph SteadyCycles(const std::vector<ThreadId>& suspects) const {
+    const WaitGraph first = StuckWaits(WaitsOf(suspects));
+    WaitGraph second = WaitsOf(IdsOf(first));
+    std::erase_if(second, [&](const auto& wait) { return first.at(wait.first) != wait.second; });
+    return StuckWaits(std::move(second));
+  }
+
+  [[nodiscard]] WaitGraph WaitsOf(const std::vector<ThreadId>& ids) const {
+    WaitGraph graph;
+    threads_.InBatches(ids, [&](std::span<const ThreadId> batch, jlongArray array) {
+      // With no stack frames asked for, this takes no safepoint.
+      auto* infos =
+          jni_.Call<jobjectArray>(bean_, "getThreadInfo", "([JI)[Ljava/lang/management/ThreadInfo;", array, 0);
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        auto* info =
+            jni_.Checked<jobject>([&] { return jni_.env()->GetObjectArrayElement(infos, static_cast<jsize>(i)); });
+        if (info == nullptr) continue;
+        const auto get = [&](const char* method) { return jni_.Call<jlong>(info, method, "()J"); };
+        graph[batch[i]] = {.owner = get("getLockOwnerId"), .serial = get("getBlockedCount") + get("getWaitedCount")};
+      }
+    });
+    return graph;
+  }
+
+  /// The JVM has the last word, so that the counts are ThreadMXBean's. It is asked again only when other threads are
+  /// stuck.
+  void Confirm(const WaitGraph& stuck) {
+    std::vector<ThreadId> ids = IdsOf(stuck);
+    if (ids == confirmed_) return;
+    const jsize deadlocked = ids.empty() ? 0 : Count("findDeadlockedThreads");
+    on_monitors_ = deadlocked == 0 ? 0 : Count("findMonitorDeadlockedThreads");
+    deadlocked_ = deadlocked;
+    confirmed_ = std::move(ids);
+  }
+
+  [[nodiscard]] jsize Count(const char* search) const {
+    auto* ids = jni_.Call<jlongArray>(bean_, search, "()[J");
+    return ids == nullptr ? 0 : jni_.env()->GetArrayLength(ids);
+  }
+
+  Jni& jni_;
+  HeapModel& heap_;
+  jobject bean_;
+  JavaThreads threads_;
+  std::chrono::seconds least_period_;
+  std::size_t total_ = 0;
+  Waiters last_scan_;
+  std::vector<ThreadId> confirmed_;
+  jsize deadlocked_ = 0, on_monitors_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> MakeDeadlocks(const SourceContext& context) { return std::make_unique<Deadlocks>(context); }
+
+}  // namespace jvm_exporter
