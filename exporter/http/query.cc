@@ -11,9 +11,9 @@ namespace jvm_exporter {
 namespace {
 
 std::string Decoded(std::string_view encoded) {
-  std::string text(encoded.size() + 1, '\0');
+  std::string text(encoded);
   const int size = static_cast<int>(encoded.size());
-  text.resize(static_cast<std::size_t>(mg_url_decode(encoded.data(), size, text.data(), size + 1, 1)));
+  text.resize(static_cast<std::size_t>(mg_url_decode(text.c_str(), size, text.data(), size + 1, 1)));
   return text;
 }
 
