@@ -1,0 +1,163 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <list>
+#include <sstream>
+
+#include "tests/support/edited_copy.h"
+#include "tests/support/jvm.h"
+#include "tests/support/prometheus.h"
+#include "tests/support/wait.h"
+
+namespace jvm_exporter::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr char kRules[] = "deploy/prometheus/alerts.yaml";
+constexpr char kSpikeThreshold[] = "thresholds: [{name: old_spike, pool: old, above: 50%}]";
+
+Strings RuleTests() {
+  Strings files;
+  for (const auto& file : std::filesystem::directory_iterator(SOURCE_DIR "/tests/alerts")) files.push_back(file.path());
+  return files;
+}
+
+/// What follows each `marker` in `text`, up to the end of its line.
+Strings After(const std::string& marker, const std::string& text) {
+  Strings found;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t at = line.find(marker); at != std::string::npos)
+      found.push_back(line.substr(at + marker.size()));
+  }
+  return found;
+}
+
+TEST(Alerts, PassTheirUnitTests) {
+  Strings command = RuleTests();
+  command.insert(command.begin(), {"promtool", "test", "rules"});
+  const Finished promtool = RunCommand(command);
+  EXPECT_EQ(promtool.status, 0) << promtool.out << promtool.err;
+}
+
+TEST(Alerts, EachHasARunbookSectionAndIsTestedFiringAndQuiet) {
+  std::string tests;
+  for (const std::string& file : RuleTests()) tests += ReadFile(file);
+  const Strings alerts = After("- alert: ", EditedCopy(kRules, {}));
+  EXPECT_THAT(After("### ", EditedCopy("docs/runbook.md", {})), testing::UnorderedElementsAreArray(alerts));
+  ASSERT_FALSE(alerts.empty());
+  for (const std::string& alert : alerts) {
+    EXPECT_FALSE(After("- alertname: " + alert, tests).empty()) << alert << " is never shown firing";
+    EXPECT_FALSE(After("{alertname: " + alert + ",", tests).empty()) << alert << " is never shown quiet";
+  }
+}
+
+TEST(Alerts, TheExamplePrometheusConfigurationIsValid) {
+  const Finished promtool =
+      RunCommand({"promtool", "check", "config", SOURCE_DIR "/deploy/prometheus/prometheus.yaml"});
+  EXPECT_EQ(promtool.status, 0) << promtool.out << promtool.err;
+}
+
+TEST(Alerts, OneSpikeBeforeTheFirstScrapeReachesAWebhook) {
+  Jvm jvm(DefaultRuntime(), {.config = kSpikeThreshold});
+  jvm.Run("Heap.spike 80 1");
+
+  const ReservedPort webhook_port;
+  Jvm webhook(DefaultRuntime(), {.flags = {"-Djava.net.preferIPv4Stack=true"}, .agent = false});
+  webhook.Run("Webhook.listen " + std::to_string(webhook_port.number()));
+
+  const TempDir files;
+  const ReservedPort port;
+  const std::string route =
+      EditedCopy("deploy/alertmanager/alertmanager.yaml", {{"127.0.0.1:5001", webhook_port.address()},
+                                                           {"group_wait: 30s", "group_wait: 0s"},
+                                                           {"group_interval: 5m", "group_interval: 1s"}});
+  const Process alertmanager({"prometheus-alertmanager", "--config.file=" + files.Write("route.yaml", route),
+                              "--storage.path=" + (files / "data"), "--web.listen-address=" + port.address(),
+                              "--cluster.listen-address="});
+  const Prometheus prometheus({.targets = {jvm.port().address()},
+                               .rule_files = {SOURCE_DIR "/" + std::string(kRules)},
+                               .alertmanager = port.address()});
+
+  std::string notification;
+  WaitUntil("the notification", [&] {
+    for (const std::string& posted : After("posted ", webhook.process().Stdout())) {
+      if (posted.find("JvmMemoryThresholdCrossed") != std::string::npos && posted.ends_with('}')) notification = posted;
+    }
+    return !notification.empty();
+  });
+  EXPECT_THAT(notification, HasSubstr(R"("status":"firing")"));
+  EXPECT_THAT(notification, HasSubstr(R"("severity":"warning")"));
+  EXPECT_THAT(notification, HasSubstr(jvm.port().address() + ": G1 Old Gen crossed the threshold old_spike."));
+  EXPECT_TRUE(prometheus.Query("max_over_time(jvm_memory_used_bytes{area='heap'}[1h]) > 64 * 2^20").empty())
+      << "a scrape saw the spike";
+}
+
+/// By the JVM's own log of its safepoints, whose wording changed in JDK 13.
+double SecondsStopped(const std::string& log) {
+  double seconds = 0;
+  for (const std::string& rest : After("threads were stopped: ", log)) seconds += std::stod(rest);
+  for (const std::string& rest : After(" Total: ", log)) seconds += std::stod(rest) / 1e9;
+  return seconds;
+}
+
+/// An overloaded machine stretches pauses, and these alerts are then right to fire. Each is excused if the JVM logs at
+/// least this much stopped time, the least that can raise it over a window of 5 s, which rate() may stretch threefold.
+const std::map<std::string, double> kSecondsThatExcuse = {{"JvmSlowSafepoints", 0.03},
+                                                          {"JvmGcOverhead", 0.15},
+                                                          {"JvmGcDeathSpiral", 0.75},
+                                                          {"JvmLongGcPause", 2},
+                                                          {"JvmStalled", 4}};
+
+TEST(Alerts, AHealthyBusyJvmRaisesNoneOnAnyCollector) {
+  std::list<Jvm> jvms;
+  Strings targets;
+  Strings names;
+  for (const Gc gc : {Gc::kSerial, Gc::kParallel, Gc::kG1, Gc::kCms, Gc::kZgc, Gc::kGenerationalZgc, Gc::kShenandoah,
+                      Gc::kGenerationalShenandoah}) {
+    if (Runtimes({gc}).empty()) continue;
+    const Runtime runtime = DefaultRuntime(gc);
+    const char* log = runtime.jdk.version == 8 ? "-XX:+PrintGCApplicationStoppedTime" : "-Xlog:safepoint";
+    targets.push_back(jvms.emplace_back(runtime, JvmOptions{.flags = {log}}).port().address());
+    names.push_back(runtime.Name());
+  }
+  // Over five minutes, a few busy seconds would round to nothing. For the same reason a pending alert counts.
+  const TempDir files;
+  const Prometheus prometheus(
+      {.targets = targets, .rule_files = {files.Write("rules.yaml", EditedCopy(kRules, {{"[5m]", "[5s]"}}))}});
+  const auto wait_for_all = [&](const std::string& series) {
+    prometheus.QueryUntil("count(count by (instance) (last_over_time(" + series +
+                          "[1h]))) == " + std::to_string(jvms.size()));
+  };
+
+  wait_for_all("jvm:jvm_gc_pause_seconds:rate5m");
+  for (Jvm& jvm : jvms) jvm.Start("Heap.serve 400 16 10");
+  for (Jvm& jvm : jvms) jvm.Finish();
+  for (Jvm& jvm : jvms) jvm.Run("Heap.gc 1");
+  // The rules know each collector's old pool, and go on to run once more over the end of the work.
+  wait_for_all("pool:jvm_gc_live_data:ratio");
+  const std::string done = std::to_string(prometheus.Query("vector(time())").at(0).value);
+  prometheus.QueryUntil("min(timestamp(pool:jvm_gc_live_data:ratio)) > " + done + " + 2");
+
+  auto name = names.begin();
+  for (Jvm& jvm : jvms) {
+    SCOPED_TRACE(*name++);
+    const std::vector<Series> alerts =
+        prometheus.Query("last_over_time(ALERTS{instance='" + jvm.port().address() + "'}[1h])");
+    jvm.Exit();
+    const double stopped = SecondsStopped(jvm.process().Stdout());
+    EXPECT_GT(stopped, 0);
+    for (const Series& alert : alerts) {
+      const std::string& alert_name = alert.labels.at("alertname");
+      const auto excuse = kSecondsThatExcuse.find(alert_name);
+      const bool one_late_scrape = alert_name == "JvmExporterDown" && alert.labels.at("alertstate") == "pending";
+      EXPECT_TRUE(one_late_scrape || (excuse != kSecondsThatExcuse.end() && stopped >= excuse->second))
+          << testing::PrintToString(alert.labels) << " after " << stopped << " s in safepoints";
+    }
+  }
+  EXPECT_THAT(prometheus.Api("rules"), testing::Not(HasSubstr(R"("health":"err")")));
+}
+
+}  // namespace
+}  // namespace jvm_exporter::test
