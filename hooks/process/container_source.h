@@ -23,11 +23,17 @@ class ContainerSource final : public Source {
     heap_.SetLimits(pool, {.init = std::nullopt, .max = memory->limit.value_or(kUndefined)});
     sample.levels[pool] = Level{memory->unreclaimable, memory->usage};
     heap_.Observe(sample);
+    Snapshot thresholds;
+    heap_.pool(pool).thresholds().CollectInto(thresholds);
+    has_thresholds_ = !thresholds.entries().empty();
   }
+
+  [[nodiscard]] std::chrono::seconds period() const override { return std::chrono::seconds(has_thresholds_ ? 1 : 5); }
 
  private:
   HeapModel& heap_;
   Cgroup cgroup_;
+  bool has_thresholds_ = false;
 };
 
 }  // namespace jvm_exporter

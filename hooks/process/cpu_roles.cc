@@ -49,14 +49,16 @@ ThreadRole RoleOfThread(std::string_view name) {
 }
 
 void CpuRoles::Read(Snapshot& out) {
-  if (const auto now = std::chrono::steady_clock::now(); now >= next_listing_) {
-    next_listing_ = now + std::min(RestAfter([&] { FindThreads(); }), kLongestRest);
-  }
+  const auto now = std::chrono::steady_clock::now();
+  if (now >= next_listing_) next_listing_ = now + std::min(RestAfter([&] { FindThreads(); }), kLongestRest);
   if (std::ranges::none_of(timed_, [](const auto& thread) { return thread.second.role == ThreadRole::kVm; })) {
     throw std::runtime_error("this JVM does not tell the kernel the names of its threads");
   }
-  // Read first, so that what the others use meanwhile is not taken for the application's.
-  std::chrono::nanoseconds rest = *ReadClock(CLOCK_PROCESS_CPUTIME_ID);
+  // Read first, so that what the others use meanwhile is not taken for the application's. The kernel adds up every
+  // thread for it, so it too is paced.
+  std::chrono::nanoseconds rest{};
+  if (now >= next_sum_)
+    next_sum_ = now + std::min(RestAfter([&] { rest = *ReadClock(CLOCK_PROCESS_CPUTIME_ID); }), kLongestRest);
   for (auto thread = timed_.begin(); thread != timed_.end();) {
     const auto time = ReadClock(CpuClockOf(thread->first));
     Timed& timed = thread->second;

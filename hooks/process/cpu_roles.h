@@ -35,7 +35,7 @@ class CpuRoles final : public Source {
   std::unordered_map<pid_t, Timed> timed_;
   /// The threads of the last listing, and whether each one's name is settled.
   std::unordered_map<pid_t, bool> listed_;
-  std::chrono::steady_clock::time_point next_listing_;
+  std::chrono::steady_clock::time_point next_listing_, next_sum_;
   std::array<std::chrono::nanoseconds, 5> totals_{};
 };
 

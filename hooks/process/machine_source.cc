@@ -73,13 +73,13 @@ void MachineSource::AddCpuTime(Snapshot& out) {
   const std::string stat = ReadKernelFile(procfs_ + "/stat", kHead).value_or("");
   const std::vector<std::string_view> columns = Split(Field(stat, "cpu").value_or(""));
   if (columns.size() < std::size(kModeOfColumn)) return;
-  std::array<double, std::size(kModes)> seconds{};
+  std::array<std::uint64_t, std::size(kModes)> ticks{};
   for (std::size_t i = 0; i < std::size(kModeOfColumn); ++i) {
-    seconds[kModeOfColumn[i]] += TicksToSeconds(LeadingCount(columns[i]).value_or(0));
+    ticks[kModeOfColumn[i]] += LeadingCount(columns[i]).value_or(0);
   }
-  for (std::size_t mode = 0; mode < seconds.size(); ++mode) {
+  for (std::size_t mode = 0; mode < ticks.size(); ++mode) {
     // The kernel's idle and iowait times can step back.
-    cpu_seconds_[mode] = std::max(cpu_seconds_[mode], seconds[mode]);
+    cpu_seconds_[mode] = std::max(cpu_seconds_[mode], TicksToSeconds(static_cast<std::int64_t>(ticks[mode])));
     out.Add(family::kMachineCpu, {kModes[mode]}, cpu_seconds_[mode]);
   }
 }

@@ -21,7 +21,10 @@ class ProcessSource final : public Source {
   std::optional<std::int64_t> CountDescriptors();
 
   ProcessPath process_;
+  /// False for a copy of procfs, in which the size of a folder means nothing.
+  bool is_procfs_;
   double boot_time_;
+  std::optional<TaskStat> stat_;
   std::int64_t listed_descriptors_ = 0;
   std::chrono::steady_clock::time_point next_listing_;
 };

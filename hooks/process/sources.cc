@@ -27,8 +27,10 @@ std::vector<SourceSpec> ProcessSources() {
   return {
       {"process", "CPU time, memory, threads and descriptors of the process.", Runs::kAtScrape, Make<ProcessSource>},
       {"machine", "The machine's processors, CPU time, load and memory.", Runs::kAtScrape, Make<MachineSource>},
-      {"container", "Limits and usage of cgroups, and thresholds on the role container; every second.", Runs::kSampled,
-       MakeContainer},
+      {"container",
+       "Limits and usage of cgroups, and thresholds on the role container; every second with such a threshold, else "
+       "every 5 s.",
+       Runs::kSampled, MakeContainer},
       {"cpu_roles", "CPU time by the role of a thread, on HotSpot; every second.", Runs::kSampled, MakeCpuRoles},
   };
 }

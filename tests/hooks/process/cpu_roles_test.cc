@@ -52,7 +52,9 @@ TEST(CpuRoles, KeepsTheTimeOfThreadsThatHaveEnded) {
     const BusyThread unseen("worker-1", 20);
   }
   EXPECT_GE(SecondsOf(source, "compiler"), compiling);
-  EXPECT_GE(SecondsOf(source, "application"), application + 0.019);
+  double later = application;
+  WaitUntil("a new sum", [&] { return (later = SecondsOf(source, "application")) != application; });
+  EXPECT_GE(later, application + 0.019);
   EXPECT_EQ(SecondsOf(source, "gc"), 0);
 
   const BusyThread late("GC Thread#7", 20);

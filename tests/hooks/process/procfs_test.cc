@@ -106,7 +106,7 @@ TEST(ProcessSource, SaysWhenItIsOutOfDescriptorsAndRecovers) {
   feed.CollectInto(starved);
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &limit), 0);
   EXPECT_THAT(Scrape(starved).ValuesOf("jvm_exporter_collector_failure_info", "reason"),
-              ElementsAre("cannot read /proc/self/stat: Too many open files"));
+              ElementsAre("cannot read /proc/self/status: Too many open files"));
 
   const int extra = open("/dev/null", O_RDONLY | O_CLOEXEC);
   const Scrape after(feed);
@@ -207,7 +207,9 @@ TEST_F(FakeProcfs, CountsContainerCrossingsWithoutThePageCache) {
     return Scrape(heap).Sum("jvm_memory_threshold_crossings_total", {{"pool", "container"}});
   };
   EXPECT_EQ(crossings_with("max", 0), 0);
+  EXPECT_GT(source.period().count(), 1);
   EXPECT_EQ(crossings_with("1000", 90), 0);
+  EXPECT_EQ(source.period().count(), 1);
   EXPECT_EQ(crossings_with("1000", 89), 1);
   EXPECT_EQ(crossings_with("1000", 0), 1);
   EXPECT_EQ(crossings_with("2000", 0), 1);
