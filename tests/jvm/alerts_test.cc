@@ -34,6 +34,38 @@ Strings After(const std::string& marker, const std::string& text) {
   return found;
 }
 
+/// A real Alertmanager with the example's route, but with no waits and with a webhook of the test's.
+class Alertmanager {
+ public:
+  explicit Alertmanager(const ReservedPort& webhook)
+      : process_({"prometheus-alertmanager", "--config.file=" + files_.Write("route.yaml", Route(webhook)),
+                  "--storage.path=" + (files_ / "data"), "--web.listen-address=" + address(),
+                  "--cluster.listen-address="}) {
+    WaitUntil("Alertmanager to start", [&] { return Get(port_.number(), "/-/ready").status == 200; });
+  }
+
+  [[nodiscard]] std::string address() const { return port_.address(); }
+
+  /// Runs `amtool alert`, and returns its output.
+  std::string Alert(Strings words) const {
+    words.insert(words.begin(), {"amtool", "--alertmanager.url=http://" + address(), "alert"});
+    const Finished amtool = RunCommand(words);
+    EXPECT_EQ(amtool.status, 0) << amtool.err;
+    return amtool.out;
+  }
+
+ private:
+  static std::string Route(const ReservedPort& webhook) {
+    return EditedCopy("deploy/alertmanager/alertmanager.yaml", {{"127.0.0.1:5001", webhook.address()},
+                                                                {"group_wait: 30s", "group_wait: 0s"},
+                                                                {"group_interval: 5m", "group_interval: 1s"}});
+  }
+
+  TempDir files_;
+  ReservedPort port_;
+  Process process_;
+};
+
 TEST(Alerts, PassTheirUnitTests) {
   Strings command = RuleTests();
   command.insert(command.begin(), {"promtool", "test", "rules"});
@@ -67,18 +99,10 @@ TEST(Alerts, OneSpikeBeforeTheFirstScrapeReachesAWebhook) {
   Jvm webhook(DefaultRuntime(), {.flags = {"-Djava.net.preferIPv4Stack=true"}, .agent = false});
   webhook.Run("Webhook.listen " + std::to_string(webhook_port.number()));
 
-  const TempDir files;
-  const ReservedPort port;
-  const std::string route =
-      EditedCopy("deploy/alertmanager/alertmanager.yaml", {{"127.0.0.1:5001", webhook_port.address()},
-                                                           {"group_wait: 30s", "group_wait: 0s"},
-                                                           {"group_interval: 5m", "group_interval: 1s"}});
-  const Process alertmanager({"prometheus-alertmanager", "--config.file=" + files.Write("route.yaml", route),
-                              "--storage.path=" + (files / "data"), "--web.listen-address=" + port.address(),
-                              "--cluster.listen-address="});
+  const Alertmanager alertmanager(webhook_port);
   const Prometheus prometheus({.targets = {jvm.port().address()},
                                .rule_files = {SOURCE_DIR "/" + std::string(kRules)},
-                               .alertmanager = port.address()});
+                               .alertmanager = alertmanager.address()});
 
   std::string notification;
   WaitUntil("the notification", [&] {
@@ -92,6 +116,17 @@ TEST(Alerts, OneSpikeBeforeTheFirstScrapeReachesAWebhook) {
   EXPECT_THAT(notification, HasSubstr(jvm.port().address() + ": G1 Old Gen crossed the threshold old_spike."));
   EXPECT_TRUE(prometheus.Query("max_over_time(jvm_memory_used_bytes{area='heap'}[1h]) > 64 * 2^20").empty())
       << "a scrape saw the spike";
+}
+
+TEST(Alerts, ADeathSpiralHoldsBackTheLesserAlertsOfItsOwnJvmOnly) {
+  const ReservedPort webhook_port;
+  const Alertmanager alertmanager(webhook_port);
+  alertmanager.Alert({"add", "JvmGcOverhead", "instance=host", "pid=7"});
+  alertmanager.Alert({"add", "JvmLongGcPause", "instance=host", "pid=8"});
+  alertmanager.Alert({"add", "JvmGcDeathSpiral", "instance=host", "pid=7"});
+  WaitUntil("the inhibition", [&] { return alertmanager.Alert({"query"}).find("JvmGcOverhead") == std::string::npos; });
+  EXPECT_THAT(alertmanager.Alert({"query"}),
+              testing::AllOf(HasSubstr("JvmGcDeathSpiral"), HasSubstr("JvmLongGcPause")));
 }
 
 /// By the JVM's own log of its safepoints, whose wording changed in JDK 13.

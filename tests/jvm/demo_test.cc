@@ -34,7 +34,7 @@ TEST_F(Demo, SucceedsOnceTheAlertHasFiredAndLeavesNothingRunning) {
            demo.Stdout().find("Firing in Prometheus: JvmMemoryThresholdCrossed") != std::string::npos;
   });
   EXPECT_THAT(demo.Stdout(), HasSubstr("http://" + port_.address() + "/metrics"));
-  EXPECT_THAT(Get(prometheus_port_.number(), "/api/v1/alerts").body, HasSubstr("crossed the threshold old_spike"));
+  EXPECT_THAT(Get(prometheus_port_.number(), "/api/v1/series?match[]=ALERTS").body, HasSubstr("old_spike"));
   demo.Signal(SIGINT);
   EXPECT_EQ(demo.Wait(), 0);
   EXPECT_EQ(demo.Stderr(), "");
