@@ -58,6 +58,12 @@ export function pools(jvm) {
   const rows = names.map((pool) => row(pool, pool, levels('jvm_memory_pool', {pool})));
   const heap = levels('jvm_memory', {area: 'heap'});
   if ((heap.used ?? heap.committed) !== undefined) rows.unshift(row('Heap', 'heap', heap, 'total'));
+  const segments = names.filter((pool) => pool.startsWith('CodeHeap')).map((pool) => levels('jvm_memory_pool', {pool}));
+  if (segments.length > 0) {
+    const [used, committed, max] = /** @type {const} */ (['used', 'committed', 'max']).map((what) =>
+      segments.reduce((sum, segment) => sum + (segment[what] ?? NaN), 0) || undefined);
+    rows.push(row('Code cache', 'code_cache', {used, committed, max}, 'total'));
+  }
   const direct = levels('jvm_buffer_pool', {pool: 'direct'});
   if (direct.used !== undefined) rows.push(row('Direct buffers', 'direct', direct));
   const container = {
