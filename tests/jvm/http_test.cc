@@ -166,6 +166,13 @@ TEST(Https, NothingIsServedIfTlsCannotStart) {
   EXPECT_EQ(jvm.Exit(), 0);
   EXPECT_THAT(jvm.process().Stderr(), testing::MatchesRegex("jvm_exporter: [^\n]*cert_file[^\n]*\n"));
   EXPECT_THAT(jvm.process().Stderr(), testing::Not(HasSubstr("SECRET")));
+
+  // Not in a JVM, whose launcher may bring an OpenSSL of its own ahead of the library path.
+  folder.Write("lib/libssl.so.3", "not a library");
+  const Finished host = RunCommand({CliPath(), "host", "--web.listen-address", port.address(), "--config.file", config},
+                                   "", {"LD_LIBRARY_PATH=" + folder / "lib"});
+  EXPECT_EQ(host.status, 1);
+  EXPECT_THAT(host.err, HasSubstr("TLS needs OpenSSL 3"));
 }
 
 TEST(StatusPage, ShowsARealJvmRunningAndThenFrozen) {

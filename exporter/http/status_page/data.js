@@ -11,7 +11,7 @@
  */
 
 /** The labels that host mode adds to tell one JVM from another. */
-const IDENTITY = ['app', 'pid', 'log'];
+const IDENTITY = ['app', 'pid', 'file'];
 
 /** The series of one JVM, or of the exporter itself if it has no identity. */
 export class Jvm {
@@ -44,7 +44,7 @@ export class Jvm {
 
   get name() {
     const pid = this.identity.get('pid');
-    return pid === null ? this.identity.get('log') : `${this.identity.get('app') ?? 'JVM'} (pid ${pid})`;
+    return pid === null ? this.identity.get('file') : `${this.identity.get('app') ?? 'JVM'} (pid ${pid})`;
   }
 }
 

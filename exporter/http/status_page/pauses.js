@@ -35,7 +35,7 @@ export function pauses(jvm, {now, events}) {
     return section('GC pauses', note(polled ? 'Timing each pause needs the agent.' : 'None so far.'));
   }
   // A log that has ended is charted up to its end. Before the oldest event, nothing is known.
-  const end = jvm.identity.has('log') ? events.at(-1)?.time ?? now : now;
+  const end = jvm.identity.has('file') ? events.at(-1)?.time ?? now : now;
   const span = Math.max(30, end - first.time);
   const lengths = all.map((pause) => pause.pause_seconds ?? 0);
   const [lowest, highest] = [-4, Math.max(-1, Math.ceil(Math.log10(Math.max(...lengths))))];
