@@ -9,7 +9,7 @@ else()
 endif()
 file(CONFIGURE OUTPUT ${expat_BINARY_DIR}/expat_config.h CONTENT [[
 #define BYTEORDER @expat_byte_order@
-#define HAVE_SYSCALL_GETRANDOM 1
+#define XML_DEV_URANDOM 1
 #define XML_CONTEXT_BYTES 1024
 #define XML_GE 0
 ]])

@@ -41,13 +41,18 @@ std::optional<FirstTag> LogFile::Identify() {
     if (end == head.npos) continue;
     first_tag_offset_ = start + static_cast<off_t>(opening->position);
     first_tag_ = head.substr(opening->position, end - opening->position);
+    if (first_tag_ == "<initialized") {
+      throw std::runtime_error(
+          path_ + ": this is the old verbose GC format (-Xgc:verboseFormat=deprecated), which is not read");
+    }
     const std::string_view timestamp = After(first_tag_, " timestamp=\"");
     const std::string_view id = After(first_tag_, " id=\"");
     FirstTag tag{.timestamp = std::string(timestamp.substr(0, timestamp.find('"'))), .text = first_tag_};
     std::from_chars(id.begin(), id.end(), tag.id);
     return tag;
   }
-  if (head.size() < kUsualHeadBytes || LooksLikeVerboseGc(head)) return std::nullopt;
+  // The rest of its first stanza may be yet to come.
+  if (head.size() < (LooksLikeVerboseGc(head) ? kVerboseGcHeadBytes : kUsualHeadBytes)) return std::nullopt;
   throw std::runtime_error(path_ + ": not a verbose GC log of OpenJ9; its first 64 KiB have no stanza of one");
 }
 

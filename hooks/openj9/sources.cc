@@ -3,30 +3,33 @@
 #include "hooks/openj9/extensions.h"
 #include "hooks/openj9/gc_threads.h"
 #include "hooks/openj9/memory_categories.h"
+#include "hooks/openj9/old_pool_source.h"
 #include "hooks/openj9/verbose_gc_source.h"
 #include "hooks/source_spec.h"
 
 namespace jvm_exporter {
 namespace {
 
-std::unique_ptr<Source> MakeGcThreads(const SourceContext& context) {
-  // On another JVM, looking for the methods would only raise errors.
-  const bool openj9 = FindExtensionFunction(context.jni.jvmti(), kRegisterVerboseGcSubscriber) != nullptr;
-  return openj9 && context.beans.Available() ? ReadGcThreads(context.jni, context.beans.Get("Memory")) : nullptr;
+bool HasOpenJ9Beans(const SourceContext& context) {
+  return FindExtensionFunction(context.jni.jvmti(), kRegisterVerboseGcSubscriber) != nullptr &&
+         context.beans.Available();
 }
 
 }  // namespace
 
 std::vector<SourceSpec> OpenJ9Sources() {
+  using Context = const SourceContext&;
   return {
       {kVerboseGcSource, "OpenJ9: pauses, collections, phases and pool levels, from its verbose GC stream.",
-       Runs::kSampled,
-       [](const SourceContext& context) { return SubscribeToVerboseGc(context.jni.jvmti(), context.metrics); }},
+       Runs::kSampled, [](Context c) { return MakeVerboseGcSource(c.jni.jvmti(), c.metrics); }},
+      {"openj9_old_pool", "OpenJ9: `collection_usage` of the old pool under the balanced and metronome policies.",
+       Runs::kSampled, [](Context c) { return HasOpenJ9Beans(c) ? MakeOldPoolSource(c) : nullptr; }},
+      {"openj9_gc_threads", "OpenJ9: the CPU time and number of GC threads.", Runs::kSampled,
+       [](Context c) { return HasOpenJ9Beans(c) ? ReadGcThreads(c.jni, c.beans.Get("Memory")) : nullptr; }},
       {kCompileHooksSource, "OpenJ9: compile time, from its compile start and end events.", Runs::kAtScrape,
-       [](const SourceContext& context) { return HookCompilations(context.jni.jvmti()); }},
+       [](Context c) { return HookCompilations(c.jni.jvmti()); }},
       {"openj9_native_memory", "OpenJ9: native memory by category.", Runs::kSampled,
-       [](const SourceContext& context) { return ReadMemoryCategories(context.jni.jvmti()); }},
-      {"openj9_gc_threads", "OpenJ9: the CPU time and number of GC threads.", Runs::kSampled, MakeGcThreads},
+       [](Context c) { return ReadMemoryCategories(c.jni.jvmti()); }},
   };
 }
 

@@ -11,6 +11,9 @@ namespace {
 
 using enum Stanza::Kind;
 
+constexpr std::string_view kRoot = "<stanzas>";
+constexpr std::size_t kBytesBetweenResets = std::size_t{32} << 10;
+
 /// Any other opening inside a stanza means that the stanza was cut short.
 constexpr bool MayHold(Stanza::Kind outer, Stanza::Kind inner) {
   return (outer == kConcurrentEnd && inner == kGcOp) ||
@@ -49,22 +52,29 @@ void StanzaParser::Scan(std::string_view text) {
   Parse(text);
 }
 
-void StanzaParser::Open(Stanza::Kind kind) {
-  if (state_ != State::kBetween && MayHold(kind_, kind)) return;
-  if (state_ == State::kInside) Reject();
+void StanzaParser::Reset() {
   // Thread names and arguments come in any encoding, and none is used. In Latin-1 no byte above ASCII is an error.
   XML_ParserReset(expat_.get(), "ISO-8859-1");
   XML_SetUserData(expat_.get(), this);
-  XML_SetElementHandler(expat_.get(), OnStart, OnEnd);
   // Otherwise a stanza's last bytes could lie unparsed until more came.
   XML_SetReparseDeferralEnabled(expat_.get(), XML_FALSE);
-  // Otherwise each stanza would cost a system call. The address is randomised.
+  // Otherwise each reset would cost a system call. The address is randomised.
   XML_SetHashSalt(expat_.get(), reinterpret_cast<std::uintptr_t>(expat_.get()));
+  XML_Parse(expat_.get(), kRoot.data(), kRoot.size(), XML_FALSE);
+  XML_SetElementHandler(expat_.get(), OnStart, OnEnd);
+  fed_ = kRoot.size();
+}
+
+void StanzaParser::Open(Stanza::Kind kind) {
+  if (state_ != State::kBetween && MayHold(kind_, kind)) return;
+  if (state_ == State::kInside) Reject();
+  // expat remembers every name that it has seen, so it also starts afresh now and then.
+  if (!std::exchange(reusable_, false) || fed_ > kBytesBetweenResets) Reset();
   state_ = State::kInside;
   kind_ = kind;
   length_ = 0;
   depth_ = 0;
-  complete_ = false;
+  end_.reset();
   packed_.clear();
   ends_.clear();
 }
@@ -73,8 +83,10 @@ void StanzaParser::Parse(std::string_view text) {
   if (state_ != State::kInside || text.empty()) return;
   text = text.substr(0, kLongestStanza - length_);
   length_ += text.size();
+  const std::size_t start = std::exchange(fed_, fed_ + text.size());
   const XML_Status status = XML_Parse(expat_.get(), text.data(), static_cast<int>(text.size()), XML_FALSE);
-  if (complete_) {
+  if (end_) {
+    reusable_ = status == XML_STATUS_OK && text.find_first_not_of(" \t\r\n", *end_ - start) == text.npos;
     Deliver();
   } else if (status != XML_STATUS_OK || length_ == kLongestStanza) {
     Reject();
@@ -83,6 +95,7 @@ void StanzaParser::Parse(std::string_view text) {
 
 void StanzaParser::OnStart(void* self, const char* name, const char** attributes) noexcept {
   auto& parser = *static_cast<StanzaParser*>(self);
+  if (parser.end_) return;
   ++parser.depth_;
   try {
     parser.packed_.append(name).push_back('\0');
@@ -97,9 +110,8 @@ void StanzaParser::OnStart(void* self, const char* name, const char** attributes
 
 void StanzaParser::OnEnd(void* self, const char* /*name*/) noexcept {
   auto& parser = *static_cast<StanzaParser*>(self);
-  if (--parser.depth_ > 0) return;
-  parser.complete_ = true;
-  XML_StopParser(parser.expat_.get(), XML_FALSE);
+  if (parser.end_ || --parser.depth_ > 0) return;
+  parser.end_ = XML_GetCurrentByteIndex(parser.expat_.get()) + XML_GetCurrentByteCount(parser.expat_.get());
 }
 
 void StanzaParser::Deliver() {

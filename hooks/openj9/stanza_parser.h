@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,7 @@ class StanzaSink {
 
 /// Finds the stanzas in verbose GC output that comes in pieces of any size.
 ///
-/// Each stanza is parsed as a document of its own, and all text between stanzas is passed over. So the root element may
+/// Each stanza is parsed from its own start tag, and all text between stanzas is passed over. So the root element may
 /// be missing or repeated, an application's output may be mixed in, one broken stanza spoils no other, and memory does
 /// not grow with the input. Not thread-safe.
 class StanzaParser {
@@ -48,6 +49,7 @@ class StanzaParser {
   static void OnEnd(void* self, const char* name) noexcept;
 
   void Scan(std::string_view text);
+  void Reset();
   void Open(Stanza::Kind kind);
   void Parse(std::string_view text);
   void Deliver();
@@ -61,7 +63,11 @@ class StanzaParser {
   Stanza::Kind kind_{};
   std::size_t length_ = 0;
   int depth_ = 0;
-  bool complete_ = false;
+  /// The bytes that expat has had since its reset, and where among them the stanza ended, if it has.
+  std::size_t fed_ = 0;
+  std::optional<std::size_t> end_;
+  /// Whether expat has had nothing but white space since the end of a stanza. A reset for each costs a fifth more time.
+  bool reusable_ = false;
   /// The stanza's elements so far, as Element wants them, and where each ends.
   std::string packed_;
   std::vector<std::size_t> ends_;

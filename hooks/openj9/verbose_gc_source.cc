@@ -1,10 +1,9 @@
 #include "hooks/openj9/verbose_gc_source.h"
 
+#include <atomic>
 #include <exception>
-#include <functional>
 #include <mutex>
 #include <stdexcept>
-#include <utility>
 
 #include "hooks/jvmti/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
@@ -49,20 +48,6 @@ class Backlog {
   std::atomic<bool> failed_ = false;
 };
 
-class VerboseGcSource final : public Source {
- public:
-  explicit VerboseGcSource(Backlog& backlog) : backlog_(backlog) {}
-
-  void Read(Snapshot& out) override {
-    backlog_.Parse();
-    if (backlog_.TakeFailure()) throw std::runtime_error("some verbose GC output could not be applied");
-    out.Add(family::kVerboseGcDropped, {}, backlog_.buffer().dropped_bytes());
-  }
-
- private:
-  Backlog& backlog_;
-};
-
 /// Runs inside the pause. Any result but success would end the subscription.
 jvmtiError JNICALL OnRecord(jvmtiEnv* /*jvmti*/, const char* record, jlong length, void* buffer) noexcept {
   if (length > 0) static_cast<RecordBuffer*>(buffer)->Append({record, static_cast<std::size_t>(length)});
@@ -72,22 +57,42 @@ jvmtiError JNICALL OnRecord(jvmtiEnv* /*jvmti*/, const char* record, jlong lengt
 /// The JVM calls it, without a test for null, only after the subscriber has failed.
 void JNICALL OnAlarm(jvmtiEnv* /*jvmti*/, void* /*subscription*/, void* /*buffer*/) noexcept {}
 
+class VerboseGcSource final : public Source {
+ public:
+  VerboseGcSource(jvmtiEnv* jvmti, jvmtiExtensionFunction subscribe, Backlog& backlog)
+      : jvmti_(jvmti), subscribe_(subscribe), backlog_(backlog) {}
+
+  void Read(Snapshot& out) override {
+    if (!subscribed_) Subscribe();
+    backlog_.Parse();
+    if (backlog_.TakeFailure()) throw std::runtime_error("some verbose GC output could not be applied");
+    out.Add(family::kVerboseGcDropped, {}, backlog_.buffer().dropped_bytes());
+  }
+
+ private:
+  void Subscribe() {
+    void* buffer = &backlog_.buffer();
+    void* subscription = nullptr;
+    CheckJvmti(subscribe_(jvmti_, "jvm_exporter", &OnRecord, &OnAlarm, buffer, &subscription),
+               "RegisterVerboseGCSubscriber");
+    subscribed_ = true;
+  }
+
+  jvmtiEnv* jvmti_;
+  jvmtiExtensionFunction subscribe_;
+  Backlog& backlog_;
+  bool subscribed_ = false;
+};
+
 }  // namespace
 
-std::unique_ptr<Source> SubscribeToVerboseGc(jvmtiEnv* jvmti, JvmMetrics& metrics) {
+std::unique_ptr<Source> MakeVerboseGcSource(jvmtiEnv* jvmti, JvmMetrics& metrics) {
   const jvmtiExtensionFunction subscribe = FindExtensionFunction(jvmti, kRegisterVerboseGcSubscriber);
   if (subscribe == nullptr) return nullptr;
   const auto backlog = std::make_shared<Backlog>(metrics);
-  auto source = std::make_unique<VerboseGcSource>(*backlog);
-  std::function<void()> parse = [backlog] { backlog->Parse(); };
-
-  void* subscription = nullptr;
-  CheckJvmti(
-      subscribe(jvmti, "jvm_exporter", &OnRecord, &OnAlarm, static_cast<void*>(&backlog->buffer()), &subscription),
-      "RegisterVerboseGCSubscriber");
-  // The model owns the backlog from here on: the JVM writes to it even after the sampler has let go of the source.
-  metrics.heap().SetBacklog(std::move(parse));
-  return source;
+  // The model owns the backlog, because the JVM writes to it even after the sampler has let go of the source.
+  metrics.heap().SetBacklog([backlog] { backlog->Parse(); });
+  return std::make_unique<VerboseGcSource>(jvmti, subscribe, *backlog);
 }
 
 }  // namespace jvm_exporter

@@ -13,8 +13,8 @@ namespace jvm_exporter {
 /// Room for about 600 pauses between two readings.
 inline constexpr std::size_t kVerboseGcBufferBytes = std::size_t{2} << 20;
 
-/// Subscribes to the JVM's verbose GC output, for as long as `metrics` lasts. What the JVM has written is parsed when
-/// the source is read, and whenever the heap model is asked to catch up. Null if the JVM has no such extension.
-std::unique_ptr<Source> SubscribeToVerboseGc(jvmtiEnv* jvmti, JvmMetrics& metrics);
+/// The first reading subscribes to the JVM's verbose GC output, for good. What the JVM has written is parsed at each
+/// reading, and whenever the heap model is asked to catch up. Null if the JVM has no such extension.
+std::unique_ptr<Source> MakeVerboseGcSource(jvmtiEnv* jvmti, JvmMetrics& metrics);
 
 }  // namespace jvm_exporter

@@ -51,6 +51,12 @@ class OpenJ9Extensions : public testing::Test {
   }
   ~OpenJ9Extensions() override { EXPECT_EQ(lent_, 0); }
 
+  std::unique_ptr<Source> Subscribe() {
+    auto source = MakeVerboseGcSource(&jvmti_, metrics_);
+    Reading(*source);
+    return source;
+  }
+
   /// Does what the memory source does, and lets the JVM run on between its reading and its report.
   void Sample(Bytes used, const std::function<void()>& meanwhile = [] {}) {
     HeapModel& heap = metrics_.heap();
@@ -89,14 +95,14 @@ TEST_F(OpenJ9Extensions, AreLeftAloneWhereTheJvmHasNone) {
   };
   table_.GetExtensionEvents = [](jvmtiEnv*, jint*, jvmtiExtensionEventInfo**) { return JVMTI_ERROR_WRONG_PHASE; };
   EXPECT_THAT(SourcesReplacedByOpenJ9(&jvmti_, DefaultSourceSettings()), IsEmpty());
-  EXPECT_EQ(SubscribeToVerboseGc(&jvmti_, metrics_), nullptr);
+  EXPECT_EQ(MakeVerboseGcSource(&jvmti_, metrics_), nullptr);
   EXPECT_EQ(HookCompilations(&jvmti_), nullptr);
   EXPECT_EQ(ReadMemoryCategories(&jvmti_), nullptr);
   EXPECT_FALSE(Scrape(metrics_).Has("jvm_exporter_verbose_gc_malformed_stanzas_total"));
 }
 
 TEST_F(OpenJ9Extensions, SubscriberOnlyCopiesAndTheSourceParses) {
-  const auto source = SubscribeToVerboseGc(&jvmti_, metrics_);
+  const auto source = Subscribe();
   Write(RecordedLog("omr-gencon.xml"));
   EXPECT_EQ(metrics_.heap().epoch(), 0);
   EXPECT_EQ(Reading(*source).Value("jvm_exporter_verbose_gc_dropped_bytes_total"), 0);
@@ -105,25 +111,27 @@ TEST_F(OpenJ9Extensions, SubscriberOnlyCopiesAndTheSourceParses) {
   EXPECT_NEAR(scrape.Sum("jvm_gc_pause_seconds_sum"), 0.034171, 1e-9);
 }
 
-TEST_F(OpenJ9Extensions, ARefusedSubscriptionCanBeTriedAgain) {
+TEST_F(OpenJ9Extensions, ARefusedSubscriptionIsTriedAgainAndOutlivesItsSource) {
+  auto source = MakeVerboseGcSource(&jvmti_, metrics_);
   jvm_.subscribe_result = JVMTI_ERROR_NOT_AVAILABLE;
-  EXPECT_THAT([&] { SubscribeToVerboseGc(&jvmti_, metrics_); },
+  EXPECT_THAT([&] { Reading(*source); },
               ThrowsMessage<std::runtime_error>(HasSubstr("RegisterVerboseGCSubscriber failed with JVMTI error 98")));
   jvm_.subscribe_result = JVMTI_ERROR_NONE;
-  SubscribeToVerboseGc(&jvmti_, metrics_);
+  Reading(*source);
+  source.reset();
   Write(GlobalPause(2, 1));
   EXPECT_EQ(Scrape(metrics_).Value("jvm_gc_collection_seconds_count"), 1);
 }
 
 TEST_F(OpenJ9Extensions, AScrapeInsideAPauseShowsItsCrossing) {
-  const auto source = SubscribeToVerboseGc(&jvmti_, metrics_);
+  const auto source = Subscribe();
   Sample(100);
   Write(PauseStart() + CollectionStart("global", Tenured(900)));
   EXPECT_EQ(Scrape(metrics_).Value(kCrossings), 1);
 }
 
 TEST_F(OpenJ9Extensions, ASpikeThatASampleAndTheStreamBothSawCountsOnce) {
-  const auto source = SubscribeToVerboseGc(&jvmti_, metrics_);
+  const auto source = Subscribe();
   Sample(800);
   Write(GlobalPause(900, 100));
   Sample(150);
@@ -137,7 +145,7 @@ TEST_F(OpenJ9Extensions, ASpikeThatASampleAndTheStreamBothSawCountsOnce) {
 }
 
 TEST_F(OpenJ9Extensions, AFullBufferDropsAndCountsAndThenRecovers) {
-  const auto source = SubscribeToVerboseGc(&jvmti_, metrics_);
+  const auto source = Subscribe();
   const std::string kept = GlobalPause(2, 1) + "<exclusive-end durationms=\"1";
   Write(std::string(kVerboseGcBufferBytes - kept.size(), ' '));
   Write(kept);

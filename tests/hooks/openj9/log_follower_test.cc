@@ -183,6 +183,14 @@ TEST_F(LogFollower, NamesEachProblemOnceAndFollowsTheRest) {
   EXPECT_THAT(PausesAfterPoll(follower_), ElementsAre(Pair("gc.log", 1)));
 }
 
+TEST_F(LogFollower, RefusesALogThatItWouldShowAsEmpty) {
+  dir_.Write("late.log", "<verbosegc>" + std::string(100'000, '.') + GlobalPause(2, 1));
+  dir_.Write("old.log", "<verbosegc>\n<initialized>\n</initialized>\n<af type=\"tenured\" id=\"1\">\n</af>");
+  EXPECT_THAT(follower_.Poll(),
+              ElementsAre(HasSubstr("first 64 KiB have no stanza"), HasSubstr("old verbose GC format")));
+  EXPECT_THAT(follower_.Jvms(), IsEmpty());
+}
+
 TEST_F(LogFollower, LeavesOutTheOldestOfTooManyLogs) {
   for (std::size_t i = 0; i <= VerboseGcFollower::kMostJvms; ++i) dir_.Write("gc" + std::to_string(i), PauseAround(""));
   fs::last_write_time(dir_ / "gc77", fs::file_time_type::clock::now() - std::chrono::hours(1));
