@@ -13,8 +13,17 @@ namespace jvm_exporter {
 /// All that is `noexcept` is safe inside a GC pause.
 class ByteTotals final : public Collector {
  public:
-  /// Counts growth since the previous pause as allocated. Give it the pools in which nothing is freed between pauses.
-  void ObservePause(Bytes before, Bytes after) noexcept;
+  /// The usage of some pools at the start and at the end of a pause.
+  struct Change {
+    Bytes before;
+    Bytes after;
+  };
+
+  /// Counts growth since the previous pause as allocated, given what was freed from those pools meanwhile.
+  void ObservePause(Change change, Bytes freed_meanwhile) noexcept;
+
+  /// What has left the old pool since the previous pause, as it does in G1's Cleanup on JDK 8, which calls no hook.
+  Bytes UnseenCleanup(Change old, Bytes heap_max) noexcept;
 
   /// The JVM's own count, which replaces ours: it leaves out the padding of regions and misses no concurrent phase.
   void SetAllocated(Bytes total) noexcept { RaiseTo(allocated_by_jvm_, total); }
@@ -30,6 +39,7 @@ class ByteTotals final : public Collector {
   [[nodiscard]] Bytes allocated() const noexcept;
 
   Bytes after_last_pause_ = 0;
+  Bytes old_after_last_pause_ = 0;
   std::atomic<Bytes> allocated_by_growth_ = kNotCounted;
   std::atomic<Bytes> allocated_by_jvm_ = kNotCounted;
   std::atomic<Bytes> freed_ = kNotCounted;

@@ -165,22 +165,26 @@ void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighti
 }
 
 void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
-  const std::optional<Bytes> heap_before = Used(before_pause_[kHeap]);
-  const std::optional<Bytes> heap_after = Used(after[kHeap]);
+  const auto change = [&](bool (*counts)(Role)) -> std::optional<ByteTotals::Change> {
+    const std::optional<Level> from = Sum(before_pause_, counts);
+    const std::optional<Level> to = Sum(after, counts);
+    if (!from || !to) return std::nullopt;
+    return ByteTotals::Change{from->used, to->used};
+  };
   if (freeing_ != Freeing::kInPauses) {
     // CMS sweeps only the old pool, and nearly everything is allocated in the young ones.
-    const std::optional<Bytes> young_before = Used(Sum(before_pause_, IsYoung));
-    const std::optional<Bytes> young_after = Used(Sum(after, IsYoung));
-    if (young_before && young_after) totals_.ObservePause(*young_before, *young_after);
+    if (const auto young = change(IsYoung)) totals_.ObservePause(*young, 0);
     return;
   }
-  if (!heap_before || !heap_after) return;
-  totals_.ObservePause(*heap_before, *heap_after);
-  CollectorState& collector = collectors_[pause.collector];
-  collector.CountFreed(*heap_before - *heap_after);
-  const std::optional<Bytes> old_before = Used(Sum(before_pause_, IsOld));
-  const std::optional<Bytes> old_after = Used(Sum(after, IsOld));
-  if (pause.reach == Reach::kYoung && old_before && old_after) collector.CountPromoted(*old_after - *old_before);
+  const auto heap = change(IsHeapPool);
+  if (!heap) return;
+  const auto old = change(IsOld);
+  const Bytes unseen = old ? totals_.UnseenCleanup(*old, pools_[kHeap].limits().max.value_or(0)) : 0;
+  totals_.ObservePause(*heap, unseen);
+  if (unseen > 0) collectors_[last_remarker_.value_or(pause.collector)].CountFreed(unseen);
+  if (pause.reach == Reach::kRemark) last_remarker_ = pause.collector;
+  collectors_[pause.collector].CountFreed(heap->before - heap->after);
+  if (pause.reach == Reach::kYoung && old) collectors_[pause.collector].CountPromoted(old->after - old->before);
 }
 
 void HeapModel::Observe(const PoolSample& sample) noexcept {

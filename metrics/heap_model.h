@@ -111,8 +111,9 @@ class HeapModel final : public Collector {
   std::atomic<std::uint64_t> full_pauses_ = 0;
   std::atomic<std::int64_t> allocation_failures_ = 0;
   std::atomic<std::int64_t> compactions_ = 0;
-  /// Only pauses touch it.
+  /// Only pauses touch these.
   PoolLevels before_pause_;
+  std::optional<CollectorId> last_remarker_;
 };
 
 }  // namespace jvm_exporter

@@ -134,6 +134,14 @@ TEST_F(ReplayedHeap, AccountsForEveryByte) {
   EXPECT_EQ(OfOld("jvm_memory_pool_allocated_bytes_total"), 250);
 }
 
+TEST_F(ReplayedHeap, AccountsForACleanupThatCalledNoHook) {
+  constexpr Bytes kMany = 50'000'000;
+  Collect(Reach::kRemark, {0, kMany}, {0, kMany});
+  Collect(Reach::kYoung, {100, 0}, {0, 0});
+  EXPECT_EQ(Value("jvm_gc_allocated_bytes_total"), kMany + 100);
+  EXPECT_EQ(Value("jvm_gc_freed_bytes_total"), kMany + 100);
+}
+
 TEST_F(ReplayedHeap, PutsAPauseInTheFirstBucketThatHoldsIt) {
   for (const auto duration : {100us, 101us, 61'000'000us}) Collect(Reach::kNone, {}, {}, duration);
   Snapshot snapshot;
