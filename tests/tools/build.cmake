@@ -5,3 +5,5 @@ foreach(source ${tool_sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE exporter test_support)
 endforeach()
+
+add_test(NAME MetricsDoc.IsCurrent COMMAND write_metrics_doc --check)
