@@ -15,10 +15,14 @@ class Freezer {
     return "_JAVA_OPTIONS=-agentpath:" BUILD_DIR "/tests/libfreeze_agent.so=" + (files_ / "frozen");
   }
 
-  /// Returns once the exporter has noticed.
-  void Freeze(Jvm& jvm) const {
+  void Begin(Jvm& jvm) const {
     files_.Write("frozen", "");
     jvm.Start("Heap.gc 1");
+  }
+
+  /// The same, and returns once the exporter has noticed.
+  void Freeze(Jvm& jvm) const {
+    Begin(jvm);
     jvm.ScrapeUntil("the stall", [](const Scrape& scrape) { return scrape.Sum("jvm_stalled_seconds") > 0; });
   }
 

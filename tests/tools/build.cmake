@@ -7,3 +7,5 @@ foreach(source ${tool_sources})
 endforeach()
 
 add_test(NAME MetricsDoc.IsCurrent COMMAND write_metrics_doc --check)
+add_dependencies(soak agent workloads)
+add_test(NAME Soak.ThirtySeconds COMMAND soak 30)

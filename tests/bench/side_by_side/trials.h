@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tests/bench/side_by_side/contender.h"
+
+namespace jvm_exporter::test {
+
+/// What one run measured: each figure under the name of its row, unit included.
+using Figures = std::vector<std::pair<std::string, double>>;
+
+struct Trial {
+  std::string name;
+  int rounds;
+  std::function<Figures(const Contender&)> run;
+  /// Whether it leaves the machine so idle that all its runs can go on at once.
+  bool idle = false;
+};
+
+std::vector<Trial> Trials();
+
+}  // namespace jvm_exporter::test

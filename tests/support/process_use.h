@@ -1,0 +1,32 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <ctime>
+#include <filesystem>
+#include <iterator>
+#include <string>
+
+#include "tests/support/temp_dir.h"
+
+namespace jvm_exporter::test {
+
+// What another process is using, as the kernel tells it.
+
+inline double CpuSeconds(pid_t pid) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) throw std::runtime_error("no process");
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+inline double ResidentMiB(pid_t pid) {
+  const std::string memory = ReadFile("/proc/" + std::to_string(pid) + "/smaps_rollup");
+  return std::stod(memory.substr(memory.find("Rss:") + 4)) / 1024;
+}
+
+inline std::ptrdiff_t OpenDescriptors(pid_t pid) {
+  return std::distance(std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd"), {});
+}
+
+}  // namespace jvm_exporter::test
