@@ -12,7 +12,7 @@ class Freezer {
  public:
   /// This loads the freeze agent after the exporter, so that the exporter sees the pause begin before it is held.
   [[nodiscard]] std::string environment() const {
-    return "_JAVA_OPTIONS=-agentpath:" BUILD_DIR "/tests/libfreeze_agent.so=" + (files_ / "frozen");
+    return "_JAVA_OPTIONS=-agentpath:" + TestAgentPath("freeze_agent") + "=" + (files_ / "frozen");
   }
 
   void Begin(Jvm& jvm) const {

@@ -20,6 +20,12 @@ std::string AgentPath() {
   return other != nullptr ? other : BUILD_DIR "/libjvm_exporter.so";
 }
 
+std::string CliPath() { return BUILD_DIR "/jvm_exporter"; }
+
+std::string WorkloadJar() { return BUILD_DIR "/tests/workloads.jar"; }
+
+std::string TestAgentPath(const std::string& name) { return BUILD_DIR "/tests/lib" + name + ".so"; }
+
 Jvm::Jvm(const Runtime& runtime, const JvmOptions& options) : runtime_(runtime) {
   process_.emplace(CommandLine(options), options.environment);
   if (!options.first.empty()) return;

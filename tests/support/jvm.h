@@ -15,8 +15,10 @@ inline constexpr double kMiB = 1 << 20;
 
 /// The agent under test: that of this build, or $JVM_EXPORTER_AGENT.
 std::string AgentPath();
-inline std::string CliPath() { return BUILD_DIR "/jvm_exporter"; }
-inline std::string WorkloadJar() { return BUILD_DIR "/tests/workloads.jar"; }
+std::string CliPath();
+std::string WorkloadJar();
+/// The library built from tests/agents/<name>.cc.
+std::string TestAgentPath(const std::string& name);
 
 struct JvmOptions {
   /// They come after the fixture's own, -Xmx128m among them, and so override those; and before the agent.

@@ -79,7 +79,7 @@ Figures Idle(const Contender& contender, int threads) {
 
 Figures Thresholds(const Contender& contender, int thresholds) {
   if (contender.exporter == Exporter::kPeer) return {};
-  const std::string timer = "-agentpath:" BUILD_DIR "/tests/libhook_timer_agent.so=";
+  const std::string timer = "-agentpath:" + TestAgentPath("hook_timer_agent") + "=";
   std::string config = thresholds > 0 ? "thresholds:\n" : "";
   for (int i = 0; i < thresholds; ++i) config += "- {name: t" + std::to_string(i) + ", pool: old, above: 90%}\n";
   Entrant entrant(
