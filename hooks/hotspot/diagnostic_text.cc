@@ -1,7 +1,6 @@
 #include "hooks/hotspot/diagnostic_text.h"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -30,7 +29,7 @@ void AddAll(const Family& family, const Tally& tally, Snapshot& out) {
 
 void AddLargest(const Family& family, const Tally& tally, std::size_t top, Snapshot& out) {
   std::vector<std::pair<std::string_view, double>> ranked(tally.begin(), tally.end());
-  std::ranges::stable_sort(ranked, std::greater{}, [](const auto& entry) { return entry.second; });
+  std::ranges::sort(ranked, {}, [](const auto& entry) { return std::pair(-entry.second, entry.first); });
   Tally shown = {{kOther, 0}};
   for (const auto& [name, value] : ranked) shown[shown.size() <= top ? name : kOther] += value;
   AddAll(family, shown, out);
