@@ -10,11 +10,12 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr char kDemo[] = SOURCE_DIR "/scripts/demo";
+
 class Demo : public testing::Test {
  protected:
   [[nodiscard]] Strings Command(const std::string& seconds) const {
-    return {SOURCE_DIR "/scripts/demo", "--agent=" + AgentPath(), "--seconds=" + seconds,
-            "--port=" + std::to_string(port_.number()),
+    return {kDemo, "--agent=" + AgentPath(), "--seconds=" + seconds, "--port=" + std::to_string(port_.number()),
             "--prometheus-port=" + std::to_string(prometheus_port_.number())};
   }
 

@@ -73,9 +73,9 @@ TEST_F(RealServer, IsScrapedByPrometheusInValidFormats) {
   EXPECT_EQ(h2.process().Stderr(), "");
 }
 
-// promtool is left out: it faults the old names themselves, whose units are not at the end.
-TEST_F(RealServer, HasValidOpenMetricsWithLegacyNames) {
+TEST_F(RealServer, HasValidFormatsWithLegacyNames) {
   EXPECT_TRUE(Start("legacy_names: true").Scrape().Has("jvm_memory_bytes_used"));
+  ExpectCleanUnderPromtool();
   ExpectStrictOpenMetrics();
 }
 
