@@ -62,6 +62,8 @@ TEST(Package, DebServesAJvmAndEnablesNothing) {
       Shell(folder, R"(objdump -T root/usr/lib/*.so root/usr/bin/* | grep -oP 'GLIBC_\K[0-9.]+' | sort -V | tail -1)");
   EXPECT_EQ(Shell(folder, "dpkg-deb --field ./*.deb Depends"),
             "libc6 (>= " + glibc.substr(0, glibc.find('\n')) + ")\n");
+  EXPECT_THAT(ReadFile(folder / "root/usr/lib/systemd/system/jvm_exporter.service"),
+              HasSubstr("ExecStart=/usr/bin/jvm_exporter host"));
   EXPECT_EQ(Shell(folder, "find root -name '*.wants' -o ! -perm -o=r"), "");
   EXPECT_THAT(ReadFile(folder / "root/DEBIAN/postinst"), Not(testing::ContainsRegex("systemctl (enable|start)")));
 }
