@@ -123,6 +123,20 @@ TEST_P(PauseBytes, GiveAllocationAndPromotionWithoutTheJvmsOwnCount) {
 
 INSTANTIATE_ON(PauseBytes, Runtimes({Gc::kSerial, Gc::kParallel, Gc::kG1}, {8, 25}));
 
+using Metaspace = testing::TestWithParam<Runtime>;
+
+TEST_P(Metaspace, IsCurrentAfterAYoungPause) {
+  Jvm jvm(GetParam(), {.flags = {"-Xmn16m"}});
+  jvm.Run("Loaders.keep 100");
+  const Labels pool = {{"pool", "Metaspace"}};
+  const double truth = Truth(jvm).Value("jvm_memory_pool_used_bytes", pool);
+  jvm.Run("Heap.churn 40");
+  // The compiler frees a little of it now and then.
+  EXPECT_GT(jvm.Scrape().Value("jvm_memory_pool_used_bytes", pool), truth * 0.99);
+}
+
+INSTANTIATE_ON(Metaspace, Runtimes({Gc::kSerial, Gc::kParallel, Gc::kG1, Gc::kCms}));
+
 using Epsilon = testing::TestWithParam<Runtime>;
 
 TEST_P(Epsilon, IsReadFromPerfData) {
