@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "hooks/hotspot/vm_flags.h"
+
 namespace jvm_exporter {
 namespace {
 
@@ -45,22 +47,11 @@ const PerfData& HotSpot::RequirePerf() const {
 
 void* HotSpot::Symbol(const char* name) const { return dlsym(library_, name); }
 
-std::optional<std::uint64_t> HotSpot::SizeFlag(std::string_view name) const {
-  const auto table = structs_.Field("JVMFlag::flags|Flag::flags");
-  const auto count = structs_.Field("JVMFlag::numFlags|Flag::numFlags");
-  const auto flag_name = structs_.Field("JVMFlag::_name|Flag::_name");
-  const auto address = structs_.Field("JVMFlag::_addr|Flag::_addr");
-  const auto size = structs_.SizeOf("JVMFlag|Flag");
-  if (!table || !count || !flag_name || !address || !size || !table->is_static || !count->is_static) {
-    return std::nullopt;
-  }
-  auto flag = ReadVmMemory<std::uintptr_t>(table->location);
-  // The count's width is not ours to know; its low half will do, and the table ends in a flag with no name.
-  for (auto left = ReadVmMemory<std::uint32_t>(count->location); left > 0; --left, flag += *size) {
-    const auto* text = ReadVmMemory<const char*>(flag_name->In(flag));
-    if (text == nullptr) break;
-    if (text == name) return ReadVmMemory<std::uint64_t>(ReadVmMemory<std::uintptr_t>(address->In(flag)));
-  }
+std::optional<std::uint64_t> HotSpot::SizeFlag(std::string_view name) const try {
+  const std::optional<VmFlags::Flag> flag = VmFlags(structs_).Find(name);
+  if (!flag || flag->kind != VmFlags::Kind::kUint64) return std::nullopt;
+  return ReadVmMemory<std::uint64_t>(flag->address);
+} catch (const std::runtime_error&) {
   return std::nullopt;
 }
 
