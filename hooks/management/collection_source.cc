@@ -35,6 +35,8 @@ class CollectionSource final : public Source {
   }
 
   void Read(Snapshot& out) override {
+    // Once, because each full cycle that is reported puts the heap's room in doubt until the sampler has judged it.
+    const bool heap_is_full = heap_.IsFull();
     for (Polled& collector : collectors_) {
       jobject bean = collector.named.bean.get();
       const GcEpoch epoch = heap_.epoch();
@@ -49,7 +51,7 @@ class CollectionSource final : public Source {
       // CMS's count includes its full pauses, which the hook has reported; a pause just now leaves the two out of step.
       if (collector.reach == Reach::kNone || (full_pauses != static_cast<jlong>(heap_.full_pauses()))) continue;
       const jlong cycles = count - full_pauses;
-      if (cycles > std::exchange(collector.cycles, cycles)) ObserveCycle(collector, epoch);
+      if (cycles > std::exchange(collector.cycles, cycles)) ObserveCycle(collector, epoch, heap_is_full);
     }
   }
 
@@ -61,9 +63,8 @@ class CollectionSource final : public Source {
     jlong cycles = 0;
   };
 
-  void ObserveCycle(const Polled& collector, GcEpoch epoch) {
+  void ObserveCycle(const Polled& collector, GcEpoch epoch, bool heap_is_full) {
     CycleEnd end{collector.id, collector.reach, epoch, std::chrono::system_clock::now()};
-    const bool heap_is_full = heap_.IsFull();
     for (const PoolBeans::Pool& pool : pools_.all()) {
       if (!IsHeapPool(pool.role)) continue;
       if (heap_is_full) {
