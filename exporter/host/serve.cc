@@ -1,5 +1,6 @@
 #include "exporter/host/serve.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -25,14 +26,6 @@ constexpr std::chrono::milliseconds kLongestDiscoveryPeriod = 2s;
 constexpr int kPollsPerDiscovery = 8;
 constexpr std::chrono::milliseconds kLogPeriod = 1s;
 
-/// Each JVM takes a descriptor, and the usual soft limit is 1024.
-void RaiseDescriptorLimit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 /// For the rest of the process's life. A failure is reported at most once a minute.
 void Repeat(std::chrono::milliseconds period, std::function<void()> work) {
   std::thread([period, work = std::move(work)] {
@@ -50,8 +43,23 @@ void Repeat(std::chrono::milliseconds period, std::function<void()> work) {
 
 }  // namespace
 
+void PrepareForManyJvms() {
+  // Each JVM takes a descriptor, and the usual soft limit is 1024.
+  if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+#ifdef __GLIBC__
+  // Each scrape reuses the memory of the last. By default every HTTP worker would keep a scrape's worth in an arena of
+  // its own, and the large blocks would be faulted in anew each time.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
 void ServeHost(const Config& config, const std::string& procfs) {
-  RaiseDescriptorLimit();
+  PrepareForManyJvms();
   sigset_t ending;
   sigemptyset(&ending);
   for (const int signal : {SIGTERM, SIGINT}) sigaddset(&ending, signal);

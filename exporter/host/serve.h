@@ -6,6 +6,9 @@
 
 namespace jvm_exporter {
 
+/// Sets the limits and the allocator of this process, as ServeHost does. Call it before any thread is started.
+void PrepareForManyJvms();
+
 /// Serves every JVM in `procfs` until SIGTERM or SIGINT, and then ends the process with status 0. Throws if it cannot
 /// start. Call it before any thread is started.
 [[noreturn]] void ServeHost(const Config& config, const std::string& procfs);

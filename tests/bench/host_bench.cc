@@ -2,12 +2,12 @@
 // Run one size at a time (--benchmark_filter=/500/) for its peak memory, which is that of the whole process.
 
 #include <benchmark/benchmark.h>
-#include <sys/resource.h>
 
 #include <memory>
 #include <string>
 
 #include "exporter/host/host.h"
+#include "exporter/host/serve.h"
 #include "exporter/http/web_server.h"
 #include "hooks/process/fields.h"
 #include "tests/support/fake_procfs.h"
@@ -18,10 +18,6 @@ namespace {
 
 struct Machine {
   explicit Machine(int count) : jvms(count) {
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
     for (int pid = 1; pid <= jvms; ++pid) {
       procfs.Add(pid, {.perf_data = RealPerfData(pid % 2 == 0 ? "g1" : "serial"), .cgroup = "/" + std::to_string(pid)});
     }
@@ -65,12 +61,13 @@ void Repeat(benchmark::State& state, void (Host::*step)()) {
 
 int main(int argc, char** argv) {
   using namespace jvm_exporter;
+  PrepareForManyJvms();
   for (const int jvms : {500, 5000}) {
     for (auto* each : {benchmark::RegisterBenchmark("HostScrape", test::Scrape, ""),
                        benchmark::RegisterBenchmark("HostScrapeGzip", test::Scrape, "Accept-Encoding: gzip\r\n"),
                        benchmark::RegisterBenchmark("HostPoll", test::Repeat, &Host::Poll),
                        benchmark::RegisterBenchmark("HostDiscover", test::Repeat, &Host::Discover)}) {
-      each->Arg(jvms)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime()->UseRealTime();
+      each->Arg(jvms)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime()->UseRealTime()->MinTime(2);
     }
   }
   benchmark::Initialize(&argc, argv);
