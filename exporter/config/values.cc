@@ -20,7 +20,7 @@ constexpr Scale kSizes[] = {{"TiB", 1LL << 40}, {"GiB", 1 << 30}, {"MiB", 1 << 2
 constexpr Scale kDurations[] = {{"d", 86'400'000}, {"h", 3'600'000}, {"m", 60'000}, {"s", 1000}, {"ms", 1}};
 /// Below this a number without a unit is more likely a fraction, a percentage or megabytes than bytes.
 constexpr double kLeastBareSize = 1024;
-constexpr double kMostBytes = 1LL << 60;
+constexpr double kMostBytes = 0x1p60;
 
 [[noreturn]] void Refuse(std::string_view text, const std::string& problem) {
   throw std::invalid_argument(Quoted(text) + " " + problem);
