@@ -17,30 +17,7 @@ constexpr auto kTypeNames = std::to_array<std::string_view>({"counter", "gauge",
 
 class Writer {
  public:
-  Writer(const Snapshot& snapshot, Format format)
-      : snapshot_(snapshot), open_metrics_(format == Format::kOpenMetrics) {}
-
-  std::string Write() && {
-    out_.reserve(LikelySize());
-    for (const auto& [family, all_series] : snapshot_.entries()) {
-      Metadata(*family);
-      for (const ClientMetric& series : all_series) Series(*family, series);
-    }
-    if (open_metrics_) Text("# EOF\n");
-    return std::move(out_);
-  }
-
- private:
-  /// Generous, since pages that are never written cost nothing and growing costs a copy.
-  [[nodiscard]] std::size_t LikelySize() const {
-    constexpr std::size_t kLineSize = 128;
-    std::size_t lines = 0;
-    for (const Snapshot::Entry& entry : snapshot_.entries()) {
-      lines += 2;
-      for (const ClientMetric& series : entry.series) lines += 1 + series.histogram.bucket.size();
-    }
-    return lines * kLineSize;
-  }
+  Writer(std::string& out, bool open_metrics) : out_(out), open_metrics_(open_metrics) {}
 
   void Text(const auto&... parts) { ((out_ += parts), ...); }
 
@@ -76,16 +53,7 @@ class Writer {
     }
   }
 
-  /// OpenMetrics drops `_total` from a counter's family name, which may leave the name of another family.
-  [[nodiscard]] bool StemIsTaken(const Family& family) const {
-    return family.stem() != family.name &&
-           std::ranges::any_of(snapshot_.entries(), [stem = family.stem()](const Snapshot::Entry& other) {
-             return other.family->name == stem;
-           });
-  }
-
-  void Metadata(const Family& family) {
-    const bool untyped = open_metrics_ && StemIsTaken(family);
+  void Metadata(const Family& family, bool untyped) {
     const std::string_view name = open_metrics_ && !untyped ? family.stem() : family.name;
     const Type type = family.type == Type::kInfo && !open_metrics_ ? Type::kGauge : family.type;
     Text("# HELP ", name, ' ');
@@ -149,13 +117,47 @@ class Writer {
     }
   }
 
-  const Snapshot& snapshot_;
+ private:
+  std::string& out_;
   const bool open_metrics_;
-  std::string out_;
 };
 
 }  // namespace
 
-std::string Encode(const Snapshot& snapshot, Format format) { return Writer(snapshot, format).Write(); }
+void Encoder::Add(const Snapshot& part) {
+  for (const auto& [family, all_series] : part.entries()) {
+    const auto known = std::ranges::find(families_, family, &Lines::family);
+    Lines& lines = known != families_.end() ? *known : families_.emplace_back(Lines{family, {}});
+    constexpr std::size_t kLineSize = 128;
+    if (lines.text.empty()) lines.text.reserve(all_series.size() * kLineSize);
+    Writer writer(lines.text, open_metrics_);
+    for (const ClientMetric& series : all_series) writer.Series(*family, series);
+  }
+}
+
+std::string Encoder::Finish() && {
+  constexpr std::size_t kMetadataSize = 300;
+  std::size_t size = 0;
+  for (const Lines& lines : families_) size += kMetadataSize + lines.text.size();
+  std::string out;
+  out.reserve(size);
+  for (const Lines& lines : families_) {
+    // OpenMetrics drops `_total` from a counter's family name, which may leave the name of another family.
+    const std::string_view stem = lines.family->stem();
+    const auto has_that_name = [stem](const Lines& other) { return other.family->name == stem; };
+    const bool stem_is_taken =
+        open_metrics_ && stem != lines.family->name && std::ranges::any_of(families_, has_that_name);
+    Writer(out, open_metrics_).Metadata(*lines.family, stem_is_taken);
+    out += lines.text;
+  }
+  if (open_metrics_) out += "# EOF\n";
+  return out;
+}
+
+std::string Encode(const Snapshot& snapshot, Format format) {
+  Encoder encoder(format);
+  encoder.Add(snapshot);
+  return std::move(encoder).Finish();
+}
 
 }  // namespace jvm_exporter

@@ -75,12 +75,20 @@ void Host::FollowLogs() {
 }
 
 void Host::CollectInto(Snapshot& out) const {
+  CollectParts([&out](Snapshot part) { out.Merge(std::move(part)); });
+}
+
+void Host::CollectParts(const std::function<void(Snapshot)>& take) const {
   for (const auto& jvm : Jvms()) {
     Snapshot own;
     jvm->CollectInto(own);
-    out.Merge(std::move(own), jvm->labels());
+    Snapshot labelled;
+    labelled.Merge(std::move(own), jvm->labels());
+    take(std::move(labelled));
   }
-  AddLoggedJvms(logs_.Jvms(), out);
+  Snapshot logged;
+  AddLoggedJvms(logs_.Jvms(), logged);
+  take(std::move(logged));
 }
 
 void Host::VisitEvents(const EventVisitor& visit) const {

@@ -31,6 +31,7 @@ class Host final : public Subject {
   void FollowLogs();
 
   void CollectInto(Snapshot& out) const override;
+  void CollectParts(const std::function<void(Snapshot)>& take) const override;
   void VisitEvents(const EventVisitor& visit) const override;
   [[nodiscard]] std::chrono::nanoseconds StalledFor() const override { return {}; }
 

@@ -72,13 +72,18 @@ Response Routes::Get(const Request& request) const {
 }
 
 Response Routes::Metrics(const Request& request) const {
-  Snapshot snapshot;
-  subject_.CollectInto(snapshot);
-  snapshot.Add(family::kBuildInfo, {JVM_EXPORTER_VERSION}, 1);
-  if (config_.legacy_names) AddLegacyNames(snapshot);
   const Format format = ChooseFormat(request.accept);
-  return {.body = Encode(Query(request.query).Filter(std::move(snapshot)), format),
-          .content_type = ContentType(format)};
+  const Query query(request.query);
+  Encoder encoder(format);
+  const auto add = [&](Snapshot part) {
+    if (config_.legacy_names) AddLegacyNames(part);
+    encoder.Add(query.Filter(std::move(part)));
+  };
+  subject_.CollectParts(add);
+  Snapshot own;
+  own.Add(family::kBuildInfo, {JVM_EXPORTER_VERSION}, 1);
+  add(std::move(own));
+  return {.body = std::move(encoder).Finish(), .content_type = ContentType(format)};
 }
 
 Response Routes::Events(const Request& request) const {

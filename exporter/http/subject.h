@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <span>
+#include <utility>
 
 #include "metrics/event.h"
 #include "metrics/snapshot.h"
@@ -14,6 +15,13 @@ class Subject : public Collector {
  public:
   /// Takes one JVM's events, oldest first, and the labels that tell that JVM from others; the agent's has none.
   using EventVisitor = std::function<void(std::span<const prometheus::ClientMetric::Label>, std::span<const Event>)>;
+
+  /// Gives what CollectInto adds a JVM at a time, so that a scrape of thousands need not hold all their series at once.
+  virtual void CollectParts(const std::function<void(Snapshot)>& take) const {
+    Snapshot all;
+    CollectInto(all);
+    take(std::move(all));
+  }
 
   virtual void VisitEvents(const EventVisitor& visit) const = 0;
 
