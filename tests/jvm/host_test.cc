@@ -234,7 +234,7 @@ TEST_F(HostModeAsRoot, TellsApartTwoJvmsThatAreBothPid1) {
   std::vector<pid_t> pids;
   for (Jvm* jvm : {&first, &second}) {
     const std::string id = std::to_string(jvm->process().pid());
-    pids.push_back(std::stoi(ReadFile("/proc/" + id + "/task/" + id + "/children")));
+    pids.push_back(std::stoi(ReadFile(fs::path("/proc") / id / "task" / id / "children")));
     ASSERT_TRUE(fs::exists("/proc/" + std::to_string(pids.back()) + "/root/tmp/hsperfdata_root/1"));
   }
   const Scrape scrape = HostExporter(pids, "", "", AsNobody(least_)).Scrape();
