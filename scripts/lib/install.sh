@@ -78,3 +78,20 @@ need_sources() (
     mv unpacked "$cache/sources/${entry%%=*}"
   done
 )
+
+# need_from_conda FOLDER PACKAGE...: installs them from conda-forge into that folder of the cache, unless it has them.
+need_from_conda() {
+  local prefix=$cache/$1 package action=create missing=()
+  shift
+  for package; do
+    compgen -G "$prefix/conda-meta/${package%%=*}-*.json" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Missing: micromamba, which would install ${missing[*]} from conda-forge." >&2
+    exit 1
+  fi
+  echo "Installing with micromamba into $prefix: ${missing[*]}"
+  [[ ! -d $prefix/conda-meta ]] || action=install
+  micromamba "$action" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
