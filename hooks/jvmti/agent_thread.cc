@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "hooks/jvmti/jvmti_calls.h"
+#include "hooks/prepare_to_throw.h"
 #include "hooks/warn.h"
 
 namespace jvm_exporter {
@@ -21,6 +22,7 @@ void JNICALL RunTask(jvmtiEnv* /*jvmti*/, JNIEnv* env, void* argument) {
   const std::unique_ptr<Task> task(static_cast<Task*>(argument));
   // JDK 8 does not pass a thread's name on to the system.
   pthread_setname_np(pthread_self(), task->name);
+  PrepareToThrow();
   WarnIfItThrows("some metrics have stopped", [&] { task->body(env); });
 }
 

@@ -1,13 +1,15 @@
 #include "hooks/jvmti/jvm_hooks.h"
 
 #include <exception>
+#include <new>
+#include <stdexcept>
 #include <utility>
 
+#include "hooks/hotspot/vm_flags.h"
 #include "hooks/jvmti/agent_thread.h"
 #include "hooks/jvmti/canary.h"
 #include "hooks/jvmti/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
-#include "hooks/start_up_warnings.h"
 #include "hooks/warn.h"
 
 namespace jvm_exporter {
@@ -19,12 +21,24 @@ using Clock = std::chrono::steady_clock;
 /// The sampler initialises some of the JDK's classes, and a class that runs out of memory then stays broken, for the
 /// application too. That takes some 30 ms, in which an application can fill this much; so with no more, it has to wait.
 constexpr Bytes kQuicklyFilledHeap = Bytes{128} << 20;
-constexpr std::uint64_t kQuicklyFilledMetaspace = std::uint64_t{32} << 20;
+/// Most of the time to fill a heap goes on page faults, unless -XX:+AlwaysPreTouch has taken them beforehand.
+constexpr Bytes kQuicklyFilledTouchedHeap = Bytes{1} << 30;
+constexpr double kQuicklyFilledMetaspace = 32 << 20;
 constexpr std::chrono::seconds kLongestStartUpWait = 10s;
 
 bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
-  const std::optional<std::uint64_t> metaspace = hotspot ? hotspot->SizeFlag("MaxMetaspaceSize") : std::nullopt;
-  return RuntimeMemory(jni, "maxMemory") <= kQuicklyFilledHeap || (metaspace && *metaspace <= kQuicklyFilledMetaspace);
+  const Bytes heap = RuntimeMemory(jni, "maxMemory");
+  if (heap <= kQuicklyFilledHeap) return true;
+  if (hotspot == nullptr) return false;
+  try {
+    const VmFlags flags(hotspot->structs());
+    const std::optional<double> metaspace = flags.Number("MaxMetaspaceSize");
+    return (metaspace && *metaspace <= kQuicklyFilledMetaspace) ||
+           (heap <= kQuicklyFilledTouchedHeap && flags.IsOn("AlwaysPreTouch"));
+  } catch (const std::runtime_error&) {
+    // The sources that need flags say why there are none.
+    return false;
+  }
 }
 
 }  // namespace
@@ -124,11 +138,15 @@ void JvmHooks::Sample(JNIEnv* env) {
   sampler_thread_ = std::this_thread::get_id();
   sampler_.emplace(env, jvmti_,
                    Sampler::Parts{metrics_, settings_, hotspot_.get(), counting_pauses_ ? &*pauses_ : nullptr, death_});
-  sampler_->Tick();
-  // A JVM that is ending fails calls for no reason that anyone needs to hear.
-  if (!death_.IsOpen()) WarnOfStartUpTrouble(metrics_);
-  first_sample_.Open();
-  while (!death_.WaitUntil(Clock::now() + 1s)) sampler_->Tick();
+  for (Clock::time_point due = Clock::now(); !death_.WaitUntil(due); due = Clock::now() + 1s) {
+    try {
+      sampler_->Tick();
+    } catch (const std::bad_alloc&) {
+      // Native memory may come back, and until then the sampler's age shows.
+      continue;
+    }
+    first_sample_.Open();
+  }
 }
 
 }  // namespace jvm_exporter

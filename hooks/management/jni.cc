@@ -23,6 +23,7 @@ void Jni::Check() const {
   env_->DeleteLocalRef(type);
   env_->DeleteLocalRef(exception);
   std::string name = signature != nullptr ? signature : "Ljava/lang/Throwable;";
+  if (name == "Ljava/lang/OutOfMemoryError;") ran_out_ = true;
   std::ranges::replace(name, '/', '.');
   throw JavaError(name.substr(1, name.size() - 2));
 }

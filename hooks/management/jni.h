@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace jvm_exporter {
 
@@ -36,6 +37,9 @@ class Jni {
 
   /// Throws a pending Java exception as a JavaError. Call it after using env() directly.
   void Check() const;
+
+  /// Whether any call has ended in an OutOfMemoryError since this was last asked.
+  bool TakeOutOfMemory() { return std::exchange(ran_out_, false); }
 
   /// Loads and **initialises** a class, as in "java/lang/Runtime". The reference lasts as long as this object.
   jclass Class(const char* name);
@@ -113,6 +117,7 @@ class Jni {
   JNIEnv* env_;
   jvmtiEnv* jvmti_;
   std::map<std::string, GlobalRef, std::less<>> classes_;
+  mutable bool ran_out_ = false;
 };
 
 /// Frees the local references made during its life. `capacity` is how many there may be; -Xcheck:jni warns of more.

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "hooks/start_up_warnings.h"
+
 namespace jvm_exporter {
 namespace {
 
@@ -38,32 +40,50 @@ Sampler::Sampler(JNIEnv* env, jvmtiEnv* jvmti, Parts parts)
 }
 
 void Sampler::Tick() {
+  bool had_room = true;
   for (Job& job : jobs_) {
     job.wait = std::max(job.wait - 1s, 0s);
     if (job.done || job.wait > 0s) continue;
     if (parts_.death.IsOpen()) return;
     try {
-      const bool heap_is_full = HeapIsFull();
-      const bool needs_heap = job.source ? job.allocates : job.spec.runs != Runs::kAtScrape;
-      if (heap_is_full && needs_heap) continue;
-      const LocalFrame frame(jni_);
-      if (!job.source) Make(job);
-      if (job.source) Read(job);
+      if (!Run(job)) had_room = false;
     } catch (const std::exception& error) {
       job.feed.Fail(error.what());
       BackOff(job);
     }
+    // The hook that reports these may be switched off.
+    if (jni_.TakeOutOfMemory()) {
+      parts_.metrics.heap().room().NoteOutOfMemory();
+      had_room = false;
+    }
   }
+  // A JVM that is ending fails calls for no reason that anyone needs to hear.
+  if (had_room && !parts_.death.IsOpen() && !std::exchange(warned_, true)) WarnOfStartUpTrouble(parts_.metrics);
   Heartbeat heartbeat;
   heartbeat_.Refresh(heartbeat);
 }
 
-void Sampler::Make(Job& job) {
+bool Sampler::Run(Job& job) {
+  const LocalFrame frame(jni_);
+  if (!job.source && !Make(job)) {
+    job.feed.Fail("the heap is too full to start this collector");
+    return false;
+  }
+  if (!job.source) return true;
+  // Asked first, because a source that does not always allocate relies on the answer being fresh.
+  if (HeapIsFull() && job.allocates) return false;
+  Read(job);
+  return true;
+}
+
+bool Sampler::Make(Job& job) {
   const SourceContext context{parts_.metrics, jni_,          beans_,
                               parts_.hotspot, parts_.pauses, parts_.settings.find(job.spec.name)->second};
   Runs runs = job.spec.runs;
+  if (runs != Runs::kAtScrape && !HasRoomToMake()) return false;
   std::unique_ptr<Source> source = job.spec.make(context);
   if (!source && job.spec.make_otherwise != nullptr) {
+    if (!HasRoomToMake()) return false;
     runs = Runs::kSampled;
     source = job.spec.make_otherwise(context);
   }
@@ -77,6 +97,7 @@ void Sampler::Make(Job& job) {
     job.feed.Withdraw();
   }
   job.done = !job.source;
+  return true;
 }
 
 void Sampler::Read(Job& job) {
@@ -98,11 +119,19 @@ void Sampler::BackOff(Job& job) {
 
 bool Sampler::HeapIsFull() {
   HeapModel& heap = parts_.metrics.heap();
-  if (heap.IsFull()) {
-    const Bytes total = RuntimeMemory(jni_, "totalMemory");
-    heap.JudgeRoom(total - RuntimeMemory(jni_, "freeMemory"), RuntimeMemory(jni_, "maxMemory"));
-  }
+  if (heap.IsFull()) heap.JudgeRoom(UsedHeap(), RuntimeMemory(jni_, "maxMemory"));
   return heap.IsFull();
+}
+
+// Making a source initialises classes, and one that runs out of memory then stays broken, for the application too. So
+// this also refuses a heap that is filling, or that was full before the agent was attached.
+bool Sampler::HasRoomToMake() {
+  return !HeapIsFull() && HeapRoom::IsAmple(UsedHeap(), RuntimeMemory(jni_, "maxMemory"));
+}
+
+Bytes Sampler::UsedHeap() {
+  const Bytes total = RuntimeMemory(jni_, "totalMemory");
+  return total - RuntimeMemory(jni_, "freeMemory");
 }
 
 }  // namespace jvm_exporter

@@ -27,7 +27,8 @@ class Sampler {
 
   Sampler(JNIEnv* env, jvmtiEnv* jvmti, Parts parts);
 
-  /// Does what is due. Call it once a second.
+  /// Does what is due. Call it once a second. The first time that each source has had its turn, it warns of those that
+  /// are failing. It throws only std::bad_alloc, and may be called again after that.
   void Tick();
 
  private:
@@ -41,16 +42,22 @@ class Sampler {
     std::chrono::seconds backoff{1};
   };
 
-  void Make(Job& job);
+  /// Each returns false if the heap is too full for it.
+  bool Run(Job& job);
+  bool Make(Job& job);
+
   void Read(Job& job);
   void BackOff(Job& job);
   bool HeapIsFull();
+  bool HasRoomToMake();
+  Bytes UsedHeap();
 
   Jni jni_;
   Beans beans_;
   Parts parts_;
   Feed& heartbeat_;
   std::vector<Job> jobs_;
+  bool warned_ = false;
 };
 
 /// Calls java.lang.Runtime's maxMemory, totalMemory or freeMemory, which allocate nothing.
