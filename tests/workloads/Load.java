@@ -43,6 +43,26 @@ public final class Load {
     }
   }
 
+  /** MiB a second. */
+  public static double allocationRate(int millis) throws InterruptedException {
+    long start = System.nanoTime();
+    long mib = 0;
+    for (; System.nanoTime() - start < millis * 1_000_000L; mib += 64) {
+      Heap.serve(64, 2, 0);
+    }
+    return mib * 1e9 / (System.nanoTime() - start);
+  }
+
+  /** Threads started and joined a second. */
+  public static double threadRate(int millis) throws InterruptedException {
+    long start = System.nanoTime();
+    long threads = 0;
+    for (; System.nanoTime() - start < millis * 1_000_000L; threads += 100) {
+      churnThreads(100);
+    }
+    return threads * 1e9 / (System.nanoTime() - start);
+  }
+
   /** Leaves a GC storm and the churning of threads and class loaders running. */
   public static void storm() {
     forever(() -> {

@@ -2,15 +2,17 @@
 
 #include <stdexcept>
 
+#include "tests/support/process_use.h"
 #include "tests/support/wait.h"
 
 namespace jvm_exporter::test {
 
-Strings Contender::Flags(const ReservedPort& port, const TempDir& files, const std::string& config) const {
+Strings Contender::Flags(const ReservedPort& port, const TempDir& files, const JvmOptions& options) const {
   Strings flags = {"-XX:+UseG1GC", "-Xmx256m"};
+  flags.insert(flags.end(), options.flags.begin(), options.flags.end());
   if (exporter == Exporter::kOurs) {
     flags.push_back("-agentpath:" + AgentPath() + "=" + port.address() +
-                    (config.empty() ? "" : ":" + files.Write("ours.yaml", config)));
+                    (options.config.empty() ? "" : ":" + files.Write("ours.yaml", options.config)));
   } else if (exporter == Exporter::kPeer) {
     flags.push_back("-javaagent:" + peer_jar + "=" + port.address() + ":" +
                     files.Write("peer.yaml", "includeObjectNames: [\"none:type=none\"]\n"));
@@ -20,7 +22,7 @@ Strings Contender::Flags(const ReservedPort& port, const TempDir& files, const s
 
 Entrant::Entrant(const Contender& contender, JvmOptions options)
     : has_exporter_(contender.exporter != Exporter::kNone) {
-  for (const std::string& flag : contender.Flags(port_, files_, options.config)) options.flags.push_back(flag);
+  options.flags = contender.Flags(port_, files_, options);
   options.agent = false;
   jvm_ = std::make_unique<Jvm>(DefaultRuntime(), options);
   if (has_exporter_) WaitUntil("the exporter", [&] { return Get(port_.number(), "/metrics").status == 200; });
@@ -32,6 +34,20 @@ void Entrant::Scrape(int times) const {
                                 "Accept: application/openmetrics-text;version=1.0.0\r\nAccept-Encoding: gzip\r\n");
     if (reply.status != 200) throw std::runtime_error("a scrape got status " + std::to_string(reply.status));
   }
+}
+
+double Entrant::CpuMillis(const std::function<void()>& during) const {
+  const double before = CpuSeconds(pid());
+  during();
+  return (CpuSeconds(pid()) - before) * 1000;
+}
+
+double Entrant::AllocatedBytes(const std::function<void()>& during) {
+  // The first call loads classes.
+  jvm_->Run("Load.allocatedByOthers");
+  const double before = std::stod(jvm_->Run("Load.allocatedByOthers"));
+  during();
+  return std::stod(jvm_->Run("Load.allocatedByOthers")) - before;
 }
 
 }  // namespace jvm_exporter::test

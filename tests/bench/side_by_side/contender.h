@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -15,23 +16,27 @@ struct Contender {
   Exporter exporter;
   std::string peer_jar;
 
-  /// The flags of a JVM with G1 and a heap of 256 MiB, whose exporter listens on `port`. `config` is for ours.
-  [[nodiscard]] Strings Flags(const ReservedPort& port, const TempDir& files, const std::string& config = "") const;
+  /// The flags of a JVM with G1 and a heap of 256 MiB, then those of `options`, then an exporter on `port`. The
+  /// configuration in `options` is for ours.
+  [[nodiscard]] Strings Flags(const ReservedPort& port, const TempDir& files, const JvmOptions& options) const;
 };
 
 /// A contender's JVM, running the workload and ready to be scraped.
 class Entrant {
  public:
-  /// Of `options`, the flags come before the contender's own.
   explicit Entrant(const Contender& contender, JvmOptions options = {});
 
   Jvm& jvm() { return *jvm_; }
   [[nodiscard]] pid_t pid() const { return jvm_->process().pid(); }
   [[nodiscard]] const ReservedPort& port() const { return port_; }
-  [[nodiscard]] bool has_exporter() const { return has_exporter_; }
 
   /// Scrapes as Prometheus does, with OpenMetrics and gzip, if there is an exporter. Throws unless it is answered.
   void Scrape(int times = 1) const;
+
+  /// The CPU time of the whole process, in the kernel too, while `during` runs.
+  double CpuMillis(const std::function<void()>& during) const;
+  /// The Java heap that all threads but the workload's own allocate while `during` runs.
+  double AllocatedBytes(const std::function<void()>& during);
 
  private:
   bool has_exporter_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <future>
 #include <iomanip>
@@ -20,9 +21,12 @@ struct Row {
   std::array<std::vector<double>, 3> values;
 };
 
-double Median(const std::vector<double>& sorted) { return sorted.empty() ? 0 : sorted[sorted.size() / 2]; }
+double Median(const std::vector<double>& sorted) {
+  return sorted.empty() ? 0 : (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
 
 std::string Number(double value) {
+  if (std::isinf(value)) return "no answer";
   std::ostringstream text;
   text << std::setprecision(std::abs(value) < 100 ? 3 : 0) << (std::abs(value) < 100 ? std::defaultfloat : std::fixed)
        << value;
@@ -40,22 +44,20 @@ void Print(const Row& row) {
   const double added = Median(ours) - Median(none);
   const double added_by_peer = Median(peer) - Median(none);
   std::cout << ' ' << Number(added) << " | "
-            << (!peer.empty() && added_by_peer > 0 ? Number(added / added_by_peer) : "") << " |\n";
+            << (added_by_peer > 0 && std::isfinite(added_by_peer) ? Number(added / added_by_peer) : "") << " |\n";
 }
 
-void Run(const std::vector<Trial>& trials, const std::vector<Contender>& contenders) {
+void Run(const Trial& trial, const std::vector<Contender>& contenders) {
   std::vector<std::pair<Exporter, std::future<Figures>>> runs;
-  for (std::size_t t = 0; t < trials.size(); ++t) {
-    const Trial& trial = trials[t];
-    std::cerr << "Running " << trial.name << '\n';
-    for (std::size_t turn = 0; turn < trial.rounds * contenders.size(); ++turn) {
-      // Each round begins with another contender.
-      const Contender& contender = contenders[(turn + turn / contenders.size()) % contenders.size()];
-      runs.emplace_back(contender.exporter, std::async(std::launch::async, trial.run, contender));
-      if (!trial.idle) runs.back().second.wait();
+  for (std::size_t round = 0; round < trial.rounds; ++round) {
+    for (const auto& run : trial.runs) {
+      for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
+        // Each round begins with another contender.
+        const Contender& contender = contenders[(round + turn) % contenders.size()];
+        runs.emplace_back(contender.exporter, std::async(std::launch::async, run, contender));
+        if (!trial.idle) runs.back().second.wait();
+      }
     }
-    if (t + 1 < trials.size() && trials[t + 1].idle) continue;
-    for (const auto& run : runs) run.second.wait();
   }
 
   std::vector<Row> rows;
@@ -67,9 +69,8 @@ void Run(const std::vector<Trial>& trials, const std::vector<Contender>& contend
       values.insert(std::ranges::upper_bound(values, value), value);
     }
   }
-  std::cout << "| Median (range) | No agent | jvm_exporter | jmx_exporter | We add | Share of what it adds |\n"
-               "|---|---|---|---|---|---|\n";
   std::ranges::for_each(rows, Print);
+  std::cout.flush();
 }
 
 }  // namespace
@@ -89,7 +90,18 @@ int main(int argc, char** argv) try {
   }
   std::erase_if(trials,
                 [&](const Trial& t) { return !arguments.empty() && std::ranges::count(arguments, t.name) == 0; });
-  Run(trials, contenders);
+  std::cout << "| Median (range) | No agent | jvm_exporter | jmx_exporter | We add | Share of what it adds |\n"
+               "|---|---|---|---|---|---|\n";
+  int status = 0;
+  for (const Trial& trial : trials) {
+    try {
+      Run(trial, contenders);
+    } catch (const std::exception& error) {
+      std::cerr << "side_by_side: the trial " << trial.name << " failed: " << error.what() << '\n';
+      status = 1;
+    }
+  }
+  return status;
 } catch (const std::exception& error) {
   std::cerr << "side_by_side: " << error.what() << '\n';
   return 1;

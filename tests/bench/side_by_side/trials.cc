@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <list>
+#include <future>
+#include <stdexcept>
 #include <thread>
 
 #include "tests/support/freezer.h"
@@ -21,62 +22,92 @@ double MillisSince(Clock::time_point start, Clock::time_point end = Clock::now()
   return std::chrono::duration<double, std::milli>(end - start).count();
 }
 
-double CpuMillis(const Entrant& entrant, const std::function<void()>& during) {
-  const double before = CpuSeconds(entrant.pid());
-  during();
-  return (CpuSeconds(entrant.pid()) - before) * 1000;
+double CpuMillisOfScrape(const Entrant& entrant, int scrapes = kScrapes) {
+  return entrant.CpuMillis([&] { entrant.Scrape(scrapes); }) / scrapes;
 }
 
-double AllocatedBytes(Entrant& entrant, const std::function<void()>& during) {
-  entrant.jvm().Run("Load.allocatedByOthers");
-  const double before = std::stod(entrant.jvm().Run("Load.allocatedByOthers"));
-  during();
-  return std::stod(entrant.jvm().Run("Load.allocatedByOthers")) - before;
+/// Finer than Process::Wait.
+void AwaitEnd(Process& process) {
+  while (process.Running()) std::this_thread::sleep_for(200us);
+  if (process.Wait() != 0) throw std::runtime_error("the JVM failed: " + process.Stderr());
 }
 
-Figures StartUp(const Contender& contender) {
+/// With a heap of 128 MiB or less, ours holds `main` back until it has taken its first sample.
+Figures StartUp(const Contender& contender, int heap_mib) {
   const ReservedPort port;
   const TempDir files;
-  Strings command = contender.Flags(port, files);
+  Strings command = contender.Flags(port, files, {.flags = {"-Xmx" + std::to_string(heap_mib) + "m"}});
   command.insert(command.begin(), DefaultRuntime().jdk.Tool("java"));
   command.insert(command.end(), {"-cp", WorkloadJar(), "Load"});
   const Clock::time_point start = Clock::now();
-  const Clock::time_point main(std::chrono::nanoseconds(std::stoll(RunCommand(command).out)));
-  return {{"Time to main, ms", MillisSince(start, main)}};
+  Process process(command, {});
+  // Asleep while the JVM starts, as polling would take from it.
+  std::this_thread::sleep_for(15ms);
+  AwaitEnd(process);
+  const Clock::time_point main(std::chrono::nanoseconds(std::stoll(process.Stdout())));
+  const std::string with = " with a heap of " + std::to_string(heap_mib) + " MiB, ms";
+  return {{"Time to main" + with, MillisSince(start, main)}, {"Time to exit at once" + with, MillisSince(main)}};
 }
 
 Figures Footprint(const Contender& contender) {
   const TempDir files;
   Entrant entrant(contender, {.flags = {"-Xlog:class+load:file=" + (files / "classes")}});
-  const double cpu = CpuMillis(entrant, [&] { entrant.Scrape(kScrapes); });
-  const double resident = ResidentMiB(entrant.pid());
-  const auto classes = static_cast<double>(std::ranges::count(ReadFile(files / "classes"), '\n'));
-  const double heap = AllocatedBytes(entrant, [&] { entrant.Scrape(kScrapes); });
+  Figures figures = {{"CPU until the first scrape is answered, ms", CpuSeconds(entrant.pid()) * 1000},
+                     {"CPU for a scrape, of the first 300, ms", CpuMillisOfScrape(entrant)},
+                     {"Resident memory after 300 scrapes, MiB", ResidentMiB(entrant.pid())},
+                     {"Classes", std::ranges::count(ReadFile(files / "classes"), '\n')}};
+  figures.emplace_back("Java heap for a scrape, bytes",
+                       entrant.AllocatedBytes([&] { entrant.Scrape(kScrapes); }) / kScrapes);
+  // By then much of jmx_exporter has been compiled.
+  entrant.Scrape(3 * kScrapes);
+  figures.emplace_back("CPU for a scrape, after 1,500, ms", CpuMillisOfScrape(entrant));
   const Clock::time_point end = Clock::now();
   entrant.jvm().process().CloseInput();
-  while (entrant.jvm().process().Running()) std::this_thread::sleep_for(100us);
-  return {{"Time to exit, ms", MillisSince(end)},
-          {"Resident memory after 300 scrapes, MiB", resident},
-          {"CPU for a scrape, ms", cpu / kScrapes},
-          {"Java heap for a scrape, bytes", heap / kScrapes},
-          {"Classes", classes}};
+  AwaitEnd(entrant.jvm().process());
+  figures.emplace_back("Time to exit, ms", MillisSince(end));
+  return figures;
 }
 
-Figures Idle(const Contender& contender, int threads) {
+/// Scraped once a second if `scraped`, which unlike a run of scrapes finds the caches cold.
+Figures Idle(const Contender& contender, int threads, bool scraped) {
+  if (contender.exporter == Exporter::kPeer && threads > 100) return {};
+  const Clock::time_point begun = Clock::now();
   Entrant entrant(contender);
   entrant.jvm().Run("Load.park " + std::to_string(threads));
   // Long enough for every other run to have started its threads too.
-  std::this_thread::sleep_for(20s);
-  constexpr std::chrono::seconds kWindow = 60s;
-  double cpu = 0;
-  const double heap =
-      AllocatedBytes(entrant, [&] { cpu = CpuMillis(entrant, [&] { std::this_thread::sleep_for(kWindow); }); });
-  std::this_thread::sleep_for(5s);
-  const std::string with = " with " + std::to_string(threads) + " threads, ";
-  return {{"CPU when idle" + with + "% of a core", cpu / 10 / kWindow.count()},
-          {"Java heap when idle" + with + "bytes/s", heap / kWindow.count()}};
+  std::this_thread::sleep_until(begun + 25s);
+  const std::string when =
+      (scraped ? " scraped every second" : " idle") + (" with " + std::to_string(threads) + " threads, ");
+  const auto minute = [&] {
+    for (int second = 0; second < 60; ++second, std::this_thread::sleep_for(1s)) entrant.Scrape(scraped ? 1 : 0);
+  };
+  Figures figures;
+  const double heap = entrant.AllocatedBytes([&] {
+    for (const char* nth : {"first", "second"}) {
+      figures.emplace_back("CPU" + when + nth + " minute, % of a core", entrant.CpuMillis(minute) / 600);
+    }
+  });
+  figures.emplace_back("Java heap" + when + "bytes/s", heap / 120);
+  // Ending 10,000 threads would disturb the runs that are still measuring.
+  std::this_thread::sleep_for(3s);
+  return figures;
 }
 
+Figures Threads(const Contender& contender) {
+  if (contender.exporter == Exporter::kNone) return {};
+  Entrant entrant(contender);
+  entrant.Scrape(kScrapes);
+  Figures figures;
+  int parked = 0;
+  for (const int threads : {100, 1'000, 10'000}) {
+    entrant.jvm().Run("Load.park " + std::to_string(threads - std::exchange(parked, threads)));
+    figures.emplace_back("CPU for a scrape with " + std::to_string(threads) + " threads, ms",
+                         CpuMillisOfScrape(entrant, 30));
+  }
+  return figures;
+}
+
+/// With 0 it has the default ones.
 Figures Thresholds(const Contender& contender, int thresholds) {
   if (contender.exporter == Exporter::kPeer) return {};
   const std::string timer = "-agentpath:" + TestAgentPath("hook_timer_agent") + "=";
@@ -85,13 +116,13 @@ Figures Thresholds(const Contender& contender, int thresholds) {
   Entrant entrant(
       contender,
       {.flags = {"-Xmn16m", timer + "before"}, .config = config, .environment = {"_JAVA_OPTIONS=" + timer + "after"}});
-  const double cpu = CpuMillis(entrant, [&] { entrant.Scrape(kScrapes); });
-  entrant.jvm().Run("Heap.churn 4000");
+  const double cpu = CpuMillisOfScrape(entrant);
+  entrant.jvm().Run("Heap.serve 3000 2 0");
   entrant.jvm().Exit();
   const std::string out = entrant.jvm().process().Stdout();
   const std::string with = " with " + (thresholds > 0 ? std::to_string(thresholds) : "the default") + " thresholds, ";
   return {{"Hooks in a GC pause" + with + "us", std::stod(out.substr(out.rfind(':') + 1)) / 1000},
-          {"CPU for a scrape" + with + "ms", cpu / kScrapes}};
+          {"CPU for a scrape" + with + "ms", cpu}};
 }
 
 Figures Scrapers(const Contender& contender) {
@@ -99,9 +130,10 @@ Figures Scrapers(const Contender& contender) {
   const Entrant entrant(contender);
   Figures figures;
   for (const int scrapers : {1, 10, 100}) {
-    const double cpu = CpuMillis(entrant, [&] {
-      std::list<std::jthread> threads;
-      for (int i = 0; i < scrapers; ++i) threads.emplace_back([&] { entrant.Scrape(1000 / scrapers); });
+    const double cpu = entrant.CpuMillis([&] {
+      std::vector<std::future<void>> all(static_cast<std::size_t>(scrapers));
+      for (auto& one : all) one = std::async(std::launch::async, [&] { entrant.Scrape(1000 / scrapers); });
+      for (auto& one : all) one.get();
     });
     figures.emplace_back("CPU for a scrape with " + std::to_string(scrapers) + " scrapers, ms", cpu / 1000);
   }
@@ -109,68 +141,80 @@ Figures Scrapers(const Contender& contender) {
 }
 
 Figures Throughput(const Contender& contender) {
-  Entrant entrant(contender, {.flags = {"-Xms256m"}});
+  Entrant entrant(contender, {.flags = {"-Xms256m", "-XX:+AlwaysPreTouch"}});
+  entrant.jvm().Run("Heap.serve 1024 2 0");
   const std::jthread scraper([&](const std::stop_token& stop) {
     for (int tick = 0; !stop.stop_requested(); ++tick, std::this_thread::sleep_for(50ms)) {
       if (tick % 20 == 0) entrant.Scrape();
     }
   });
-  Figures figures;
-  for (const auto& [name, command] : {std::pair("Allocating 12 GiB, ms", "Heap.serve 12288 2 0"),
-                                      {"Starting 30,000 threads, ms", "Load.churnThreads 30000"}}) {
-    const Clock::time_point start = Clock::now();
-    entrant.jvm().Start(command);
-    while (!entrant.jvm().Finished()) std::this_thread::sleep_for(2ms);
-    figures.emplace_back(name, MillisSince(start));
-    entrant.jvm().Finish();
-  }
-  return figures;
+  return {{"Allocating for 2 s, MiB/s", std::stod(entrant.jvm().Run("Load.allocationRate 2000"))},
+          {"Starting threads for 2 s, threads/s", std::stod(entrant.jvm().Run("Load.threadRate 2000"))}};
 }
 
 /// Infinite if a first scrape goes unanswered for 3 s.
-double P99Millis(const Entrant& entrant) {
-  if (RunCommand({"curl", "-sf", "--noproxy", "*", "-m", "3", entrant.port().address() + "/metrics"}).status != 0) {
-    return INFINITY;
-  }
-  std::vector<double> millis;
-  for (int i = 0; i < kScrapes; ++i, std::this_thread::sleep_for(3ms)) {
+void AddLatency(const Entrant& entrant, const std::string& when, Figures& figures) {
+  const Finished first =
+      RunCommand({"curl", "-sf", "--noproxy", "*", "-m", "3", entrant.port().address() + "/metrics"});
+  std::vector<double> millis(500, INFINITY);
+  for (double& each : millis) {
+    if (first.status != 0) break;
+    std::this_thread::sleep_for(2ms);
     const Clock::time_point start = Clock::now();
     entrant.Scrape();
-    millis.push_back(MillisSince(start));
+    each = MillisSince(start);
   }
   std::ranges::sort(millis);
-  return millis[millis.size() * 99 / 100];
+  figures.emplace_back("Scrape median " + when + ", ms", millis[millis.size() / 2]);
+  figures.emplace_back("Scrape p99 " + when + ", ms", millis[millis.size() * 99 / 100]);
 }
 
 Figures Distress(const Contender& contender) {
   if (contender.exporter == Exporter::kNone) return {};
   const Freezer freezer;
   Entrant entrant(contender, {.environment = {freezer.environment()}});
-  Figures figures = {{"Scrape p99 at rest, ms", P99Millis(entrant)}};
+  Figures figures;
+  AddLatency(entrant, "at rest", figures);
   freezer.Begin(entrant.jvm());
   std::this_thread::sleep_for(500ms);
-  figures.emplace_back("Scrape p99 in a freeze, ms", P99Millis(entrant));
+  AddLatency(entrant, "in a freeze", figures);
+  if (entrant.jvm().Finished()) throw std::runtime_error("the JVM was not frozen");
   freezer.Thaw(entrant.jvm());
-  // jmx_exporter may answer now and then in a spiral, but 300 such scrapes would take hours.
+  // jmx_exporter may answer now and then in a spiral, but hundreds of such scrapes could take hours.
   if (contender.exporter == Exporter::kPeer) return figures;
+
+  const auto paused_millis = [&] {
+    return Scrape(Get(entrant.port().number(), "/metrics").body).Sum("jvm_gc_pause_seconds_sum") * 1000;
+  };
   entrant.jvm().Run("Load.spiral");
-  std::this_thread::sleep_for(3s);
-  figures.emplace_back("Scrape p99 in a death spiral, ms", P99Millis(entrant));
+  std::this_thread::sleep_for(2s);
+  const Clock::time_point start = Clock::now();
+  const double paused = paused_millis();
+  AddLatency(entrant, "in a death spiral", figures);
+  figures.emplace_back("Time paused in that spiral, %", (paused_millis() - paused) / MillisSince(start) * 100);
   return figures;
 }
 
 }  // namespace
 
 std::vector<Trial> Trials() {
-  std::vector<Trial> trials = {{"start", 21, StartUp}, {"footprint", 5, Footprint}};
-  for (const int threads : {100, 1'000, 10'000}) {
-    trials.push_back({"idle", 1, [=](const Contender& contender) { return Idle(contender, threads); }, true});
-  }
-  for (const int thresholds : {0, 1, 10, 100}) {
-    trials.push_back({"thresholds", 3, [=](const Contender& contender) { return Thresholds(contender, thresholds); }});
-  }
-  trials.insert(trials.end(), {{"scrapers", 3, Scrapers}, {"throughput", 7, Throughput}, {"distress", 3, Distress}});
-  return trials;
+  const auto with = [](auto run, auto... more) { return [=](const Contender& each) { return run(each, more...); }; };
+  const auto quiet = with(Idle, 100, false);
+  const auto scraped = with(Idle, 100, true);
+  return {
+      {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},
+      {"footprint", 5, {Footprint}},
+      {"thresholds", 3, {with(Thresholds, 0), with(Thresholds, 1), with(Thresholds, 10), with(Thresholds, 100)}},
+      {"scrapers", 3, {Scrapers}},
+      {"threads", 3, {Threads}},
+      {"distress", 3, {Distress}},
+      {"throughput", 7, {Throughput}},
+      // Few enough threads for a machine that has 32,768 process ids.
+      {"idle",
+       1,
+       {quiet, quiet, quiet, scraped, scraped, scraped, with(Idle, 1'000, false), with(Idle, 10'000, false)},
+       true},
+  };
 }
 
 }  // namespace jvm_exporter::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <utility>
@@ -14,8 +15,9 @@ using Figures = std::vector<std::pair<std::string, double>>;
 
 struct Trial {
   std::string name;
-  int rounds;
-  std::function<Figures(const Contender&)> run;
+  std::size_t rounds;
+  /// Each is run once a round for each contender. It returns nothing for one that it does not apply to.
+  std::vector<std::function<Figures(const Contender&)>> runs;
   /// Whether it leaves the machine so idle that all its runs can go on at once.
   bool idle = false;
 };
