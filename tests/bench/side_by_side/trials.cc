@@ -202,18 +202,18 @@ std::vector<Trial> Trials() {
   const auto quiet = with(Idle, 100, false);
   const auto scraped = with(Idle, 100, true);
   return {
-      {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},
-      {"footprint", 5, {Footprint}},
-      {"thresholds", 3, {with(Thresholds, 0), with(Thresholds, 1), with(Thresholds, 10), with(Thresholds, 100)}},
-      {"scrapers", 3, {Scrapers}},
-      {"threads", 3, {Threads}},
-      {"distress", 3, {Distress}},
-      {"throughput", 7, {Throughput}},
       // Few enough threads for a machine that has 32,768 process ids.
       {"idle",
        1,
        {quiet, quiet, quiet, scraped, scraped, scraped, with(Idle, 1'000, false), with(Idle, 10'000, false)},
        true},
+      {"threads", 3, {Threads}},
+      {"scrapers", 3, {Scrapers}},
+      {"footprint", 5, {Footprint}},
+      {"thresholds", 3, {with(Thresholds, 0), with(Thresholds, 1), with(Thresholds, 10), with(Thresholds, 100)}},
+      {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},
+      {"distress", 3, {Distress}},
+      {"throughput", 7, {Throughput}},
   };
 }
 
