@@ -7,13 +7,13 @@
 
 namespace jvm_exporter {
 
-void ByteTotals::ObservePause(Change change, Bytes freed_meanwhile) noexcept {
+[[gnu::hot]] void ByteTotals::ObservePause(Change change, Bytes freed_meanwhile) noexcept {
   const Bytes grown = std::max<Bytes>(change.before + freed_meanwhile - after_last_pause_, 0);
   allocated_by_growth_.store(std::max<Bytes>(allocated_by_growth_, 0) + grown, std::memory_order_release);
   after_last_pause_ = change.after;
 }
 
-Bytes ByteTotals::UnseenCleanup(Change old, Bytes heap_max) noexcept {
+[[gnu::hot]] Bytes ByteTotals::UnseenCleanup(Change old, Bytes heap_max) noexcept {
   // Between pauses, G1 can book up to one region of the old pool to eden. A default region is no larger than this.
   const Bytes region = std::max(heap_max / 1024, Bytes{1} << 20);
   const Bytes gone = std::exchange(old_after_last_pause_, old.after) - old.before;

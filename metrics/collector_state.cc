@@ -10,7 +10,7 @@ namespace jvm_exporter {
 
 CollectorState::CollectorState(std::string name, bool pauses) : name_(std::move(name)), pauses_(pauses) {}
 
-void CollectorState::CountPause(const Pause& pause) noexcept {
+[[gnu::hot]] void CollectorState::CountPause(const Pause& pause) noexcept {
   Tally& tally = by_cause_[pause.cause.index()];
   tally.nanoseconds += std::max<std::int64_t>(pause.duration.count(), 0);
   ++tally.pauses;
@@ -19,7 +19,7 @@ void CollectorState::CountPause(const Pause& pause) noexcept {
   longest_microseconds_.Observe(std::chrono::ceil<std::chrono::microseconds>(pause.duration).count(), pause.end);
 }
 
-void CollectorState::Count(std::atomic<Bytes>& total, Bytes bytes) noexcept {
+[[gnu::hot]] void CollectorState::Count(std::atomic<Bytes>& total, Bytes bytes) noexcept {
   total.store(std::max<Bytes>(total, 0) + std::max<Bytes>(bytes, 0), std::memory_order_release);
 }
 

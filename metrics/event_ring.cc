@@ -4,7 +4,7 @@
 
 namespace jvm_exporter {
 
-void EventRing::Push(Event event) noexcept {
+[[gnu::hot]] void EventRing::Push(Event event) noexcept {
   event.sequence = ++pushed_;
   Slot& slot = slots_[event.sequence % slots_.size()];
   // Another writer is here only if it slept through a whole lap of the ring. Losing an entry beats waiting for it.

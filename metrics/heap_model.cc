@@ -82,7 +82,7 @@ void HeapModel::CatchUp() const {
 
 bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) && freeing_ != Freeing::kNever; }
 
-std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
+[[gnu::hot]] std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
   std::optional<Level> sum;
   for (PoolId id = 0; id < pools_.size(); ++id) {
     if (!counts(pools_[id].role())) continue;
@@ -94,7 +94,7 @@ std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Rol
   return sum;
 }
 
-PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept {
+[[gnu::hot]] PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept {
   // A total that the JVM gives is shown, but the sum is tested: pauses have only the sum, and on G1 the two differ by
   // up to a region, which would make usage near a limit seem to cross it again and again.
   PoolLevels tested = levels;
@@ -109,7 +109,7 @@ PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& si
   return tested;
 }
 
-void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
+[[gnu::hot]] void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
   const Sighting sighting{Reporter::kPause, ++epoch_, time};
   for (PoolId id = 0; id < pools_.size(); ++id) {
     if (before[id]) pools_[id].MarkSeenAtPauseStart();
@@ -122,7 +122,7 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
   FinishCollection(reach, ObserveLevels(levels, sighting), sighting);
 }
 
-void HeapModel::EndPause(const Pause& pause) noexcept {
+[[gnu::hot]] void HeapModel::EndPause(const Pause& pause) noexcept {
   const Sighting sighting{Reporter::kPause, epoch_ + 1, pause.end};
   const PoolLevels after = ObserveLevels(pause.after, sighting);
   FinishCollection(pause.reach, after, sighting);
@@ -142,7 +142,7 @@ void HeapModel::EndPause(const Pause& pause) noexcept {
   epoch_ = sighting.epoch;
 }
 
-void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+[[gnu::hot]] void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
   for (PoolId id = 0; id < pools_.size(); ++id) {
     const std::optional<Level>& level = after[id];
     if (!level || !Collects(reach, pools_[id].role())) continue;
@@ -152,7 +152,7 @@ void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sig
   if (reach == Reach::kFull) room_.NoteFullCollection();
 }
 
-void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+[[gnu::hot]] void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
   for (PoolId id = 0; id < pools_.size(); ++id) {
     PoolState& pool = pools_[id];
     const std::optional<Level>& level = after[id];
@@ -164,7 +164,7 @@ void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighti
   }
 }
 
-void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
+[[gnu::hot]] void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
   const auto change = [&](bool (*counts)(Role)) -> std::optional<ByteTotals::Change> {
     const std::optional<Level> from = Sum(before_pause_, counts);
     const std::optional<Level> to = Sum(after, counts);

@@ -40,9 +40,9 @@ void PoolState::SetLimits(Limits limits) noexcept {
   max_ = limits.max.value_or(kUnknown);
 }
 
-Limits PoolState::limits() const noexcept { return {.init = Known(init_), .max = Known(max_)}; }
+[[gnu::hot]] Limits PoolState::limits() const noexcept { return {.init = Known(init_), .max = Known(max_)}; }
 
-void PoolState::Observe(Level level, const Sighting& sighting) noexcept {
+[[gnu::hot]] void PoolState::Observe(Level level, const Sighting& sighting) noexcept {
   level_[Slot(sighting.by)].Store({level, sighting.epoch});
   ObservePeak(level, sighting.by);
   recent_peak_.Observe(level.used, sighting.time);
@@ -64,23 +64,23 @@ void PoolState::ObserveUnreadable(const Sighting& sighting) noexcept {
   level_[Slot(sighting.by)].Store({std::nullopt, sighting.epoch});
 }
 
-void PoolState::ObservePeak(Level level, Reporter by) noexcept {
+[[gnu::hot]] void PoolState::ObservePeak(Level level, Reporter by) noexcept {
   SeqLock<Peak>& slot = peak_[Slot(by)];
   const std::optional<Peak> peak = slot.Load();
   if (!peak || level.used > peak->level.used) slot.Store({level, max_});
 }
 
-void PoolState::ObserveCollected(Level level, const Sighting& sighting) noexcept {
+[[gnu::hot]] void PoolState::ObserveCollected(Level level, const Sighting& sighting) noexcept {
   collected_[Slot(sighting.by)].Store({level, sighting.epoch});
 }
 
-void PoolState::FinishCollection(Bytes used, const Sighting& sighting) noexcept {
+[[gnu::hot]] void PoolState::FinishCollection(Bytes used, const Sighting& sighting) noexcept {
   before_collection_ = highest_since_collection_.exchange(kUnknown);
   live_ = used;
   thresholds_.Observe(ThresholdKind::kCollectionUsage, used, sighting.epoch, sighting.time);
 }
 
-void PoolState::LowerRemarkWindow(Bytes used) noexcept {
+[[gnu::hot]] void PoolState::LowerRemarkWindow(Bytes used) noexcept {
   if (lowest_since_remark_) lowest_since_remark_ = std::min(*lowest_since_remark_, used);
 }
 

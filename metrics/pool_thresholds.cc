@@ -15,7 +15,7 @@ void PoolThresholds::SetMax(std::optional<Bytes> max, bool collected) noexcept {
   }
 }
 
-void PoolThresholds::Observe(ThresholdKind kind, Bytes used, GcEpoch epoch, WallTime time) noexcept {
+[[gnu::hot]] void PoolThresholds::Observe(ThresholdKind kind, Bytes used, GcEpoch epoch, WallTime time) noexcept {
   for (auto& [spec, state] : thresholds_) {
     if (spec.kind != kind || !state.Observe(used, epoch, time)) continue;
     events_.Push({.time = time, .what = CrossingEvent{spec.name, pool_, kind, used, state.limit().value_or(0)}});

@@ -27,13 +27,13 @@ PauseNamer::PauseNamer(const PerfData& perf, const CollectorRules& rules, HeapMo
   }
 }
 
-void PauseNamer::Start() noexcept {
+[[gnu::hot]] void PauseNamer::Start() noexcept {
   for (Candidate& candidate : candidates_) {
     if (candidate.rule->counted == Counted::kInPause) candidate.seen = candidate.invocations->Long();
   }
 }
 
-bool PauseNamer::Finish(Pause& pause) noexcept {
+[[gnu::hot]] bool PauseNamer::Finish(Pause& pause) noexcept {
   const Candidate* found = nullptr;
   for (Candidate& candidate : candidates_) {
     const std::int64_t now = candidate.invocations ? candidate.invocations->Long() : candidate.seen + 1;
@@ -59,11 +59,11 @@ bool PauseNamer::Finish(Pause& pause) noexcept {
   return true;
 }
 
-bool PauseNamer::RefreshesPerfData(const Pause& pause) const noexcept {
+[[gnu::hot]] bool PauseNamer::RefreshesPerfData(const Pause& pause) const noexcept {
   return pause.reach == Reach::kYoung || pause.reach == Reach::kFull || rules_.fresh_until_jdk == kNeverFresh;
 }
 
-Cause PauseNamer::ReadCause() const noexcept {
+[[gnu::hot]] Cause PauseNamer::ReadCause() const noexcept {
   if (!cause_ || !last_cause_) return {};
   // Some collectors have moved on to "No GC" by the end of the pause.
   const std::string_view cause = cause_->Text();

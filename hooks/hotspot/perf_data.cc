@@ -50,7 +50,7 @@ T Load(std::span<const std::byte> bytes, std::size_t offset) {
 
 }  // namespace
 
-std::string_view PerfValue::Text() const noexcept {
+[[gnu::hot]] std::string_view PerfValue::Text() const noexcept {
   const auto* text = reinterpret_cast<const char*>(bytes_.data());
   return {text, strnlen(text, bytes_.size())};
 }

@@ -39,7 +39,7 @@ std::optional<PerfSpace> PerfSpace::Find(const PerfData& perf, const PoolRule& r
   return found;
 }
 
-std::optional<Level> PerfSpace::Read() const noexcept {
+[[gnu::hot]] std::optional<Level> PerfSpace::Read() const noexcept {
   // Of two survivor spaces, the pool is the one in use.
   Level level;
   for (const Counters& space : spaces_) {

@@ -102,9 +102,9 @@ void PoolProbes::Report() {
   }
 }
 
-void PoolProbes::ReadAtStart(PoolLevels& levels) const noexcept { ReadAtFinish(levels, false); }
+[[gnu::hot]] void PoolProbes::ReadAtStart(PoolLevels& levels) const noexcept { ReadAtFinish(levels, false); }
 
-void PoolProbes::ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) const noexcept {
+[[gnu::hot]] void PoolProbes::ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) const noexcept {
   for (PoolId pool = 0; pool < slots_.size(); ++pool) {
     const Slot& slot = slots_[pool];
     if (slot.trust_fields) {

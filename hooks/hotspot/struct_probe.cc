@@ -111,7 +111,7 @@ std::optional<StructProbe> StructProbe::Find(const VmStructs& structs, std::stri
   throw std::runtime_error("this JVM has no field " + missing + ", so " + std::string(pool) + " is only sampled");
 }
 
-std::optional<std::uintptr_t> StructProbe::Follow(const Path& path) noexcept {
+[[gnu::hot]] std::optional<std::uintptr_t> StructProbe::Follow(const Path& path) noexcept {
   std::uintptr_t at = 0;
   for (const VmField& field : path) {
     at = field.In(at);
@@ -123,7 +123,7 @@ std::optional<std::uintptr_t> StructProbe::Follow(const Path& path) noexcept {
   return at;
 }
 
-std::optional<Level> StructProbe::Read() const noexcept {
+[[gnu::hot]] std::optional<Level> StructProbe::Read() const noexcept {
   const std::optional<std::uintptr_t> bottom = Follow(bottom_);
   const std::optional<std::uintptr_t> used = Follow(used_);
   const std::optional<std::uintptr_t> committed = Follow(committed_);

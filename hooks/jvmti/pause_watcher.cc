@@ -12,7 +12,7 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool sin
   probes_.emplace(*hotspot, metrics, names_pauses());
 }
 
-void PauseWatcher::OnStart() noexcept {
+[[gnu::hot]] void PauseWatcher::OnStart() noexcept {
   started_ = std::chrono::steady_clock::now();
   wall_at_start_ = std::chrono::system_clock::now();
   if (namer_) namer_->Start();
@@ -21,7 +21,7 @@ void PauseWatcher::OnStart() noexcept {
   heap_.BeginPause(before, wall_at_start_);
 }
 
-void PauseWatcher::OnFinish() noexcept {
+[[gnu::hot]] void PauseWatcher::OnFinish() noexcept {
   const auto started = std::exchange(started_, std::nullopt);
   if (!started) return;
   Pause pause{.collector = unknown_, .duration = std::chrono::steady_clock::now() - *started};
