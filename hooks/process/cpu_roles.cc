@@ -1,5 +1,6 @@
 #include "hooks/process/cpu_roles.h"
 
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -34,6 +35,8 @@ constexpr std::pair<ThreadRole, std::string_view> kNamePrefixes[] = {
 
 /// A listing paces itself, but the first of 10,000 new threads is not to put off the next for minutes.
 constexpr std::chrono::seconds kLongestRest(60);
+/// The count of threads does not show one that starts as another ends.
+constexpr std::chrono::seconds kLongestTrustInCount(10);
 
 /// The kernel's name for the CPU clock of a thread. Unlike pthread_getcpuclockid, it is safe once the thread has ended.
 clockid_t CpuClockOf(pid_t thread) { return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | 6); }
@@ -50,7 +53,10 @@ ThreadRole RoleOfThread(std::string_view name) {
 
 void CpuRoles::Read(Snapshot& out) {
   const auto now = std::chrono::steady_clock::now();
-  if (now >= next_listing_) next_listing_ = now + std::min(RestAfter([&] { FindThreads(); }), kLongestRest);
+  if (now >= next_listing_ && (now >= last_listing_ + kLongestTrustInCount || !SeemsUnchanged())) {
+    next_listing_ = now + std::min(RestAfter([&] { FindThreads(); }), kLongestRest);
+    last_listing_ = now;
+  }
   if (std::ranges::none_of(timed_, [](const auto& thread) { return thread.second.role == ThreadRole::kVm; })) {
     throw std::runtime_error("this JVM does not tell the kernel the names of its threads");
   }
@@ -77,6 +83,12 @@ void CpuRoles::Read(Snapshot& out) {
   for (std::size_t i = 0; i < totals_.size(); ++i) out.Add(family::kCpuByRole, {kRoleNames[i]}, Seconds(totals_[i]));
 }
 
+bool CpuRoles::SeemsUnchanged() const {
+  // The folder has a link for each thread, and the two that every folder has.
+  struct stat folder{};
+  return all_settled_ && stat((ProcessPath{} / "task").c_str(), &folder) == 0 && folder.st_nlink == listed_.size() + 2;
+}
+
 void CpuRoles::FindThreads() {
   const std::string folder = ProcessPath{} / "task/";
   std::unordered_map<pid_t, bool> listed(listed_.size());
@@ -98,6 +110,7 @@ void CpuRoles::FindThreads() {
     }
   }
   listed_ = std::move(listed);
+  all_settled_ = std::ranges::all_of(listed_, [](const auto& thread) { return thread.second; });
 }
 
 }  // namespace jvm_exporter

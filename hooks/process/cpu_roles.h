@@ -29,13 +29,16 @@ class CpuRoles final : public Source {
     std::chrono::nanoseconds counted{};
   };
 
+  /// Whether the last listing named every thread, and there are still that many.
+  [[nodiscard]] bool SeemsUnchanged() const;
   void FindThreads();
   std::chrono::nanoseconds& total(ThreadRole role) { return totals_[static_cast<std::size_t>(role)]; }
 
   std::unordered_map<pid_t, Timed> timed_;
   /// The threads of the last listing, and whether each one's name is settled.
   std::unordered_map<pid_t, bool> listed_;
-  std::chrono::steady_clock::time_point next_listing_, next_sum_;
+  bool all_settled_ = false;
+  std::chrono::steady_clock::time_point last_listing_, next_listing_, next_sum_;
   std::array<std::chrono::nanoseconds, 5> totals_{};
 };
 

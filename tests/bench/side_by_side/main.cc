@@ -37,7 +37,8 @@ void Print(const Row& row) {
   std::cout << "| " << row.name << " |";
   for (const std::vector<double>& values : row.values) {
     if (!values.empty()) std::cout << ' ' << Number(Median(values));
-    if (values.size() > 1) std::cout << " (" << Number(values.front()) << " to " << Number(values.back()) << ')';
+    if (values.size() > 1 && values.front() != values.back())
+      std::cout << " (" << Number(values.front()) << " to " << Number(values.back()) << ')';
     std::cout << " |";
   }
   const auto& [none, ours, peer] = row.values;
