@@ -11,6 +11,7 @@
 #include "exporter/http/blocked_signals.h"
 #include "exporter/http/civetweb_extension.h"
 #include "exporter/http/exchange.h"
+#include "hooks/prepare_to_throw.h"
 
 namespace jvm_exporter {
 namespace {
@@ -87,6 +88,7 @@ std::error_code Transport::Start(const std::string& endpoint) {
   };
   // The thread that would accept connections runs the lobby instead, until the server stops.
   callbacks.init_thread = [](const mg_context* context, int thread_type) -> void* {
+    PrepareToThrow();
     const bool is_master = thread_type == 0;
     pthread_setname_np(pthread_self(), is_master ? "jvmexp-accept" : "jvmexp-http");
     if (is_master) Owner(context).RunLobby(const_cast<mg_context*>(context));

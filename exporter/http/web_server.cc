@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "exporter/http/blocked_signals.h"
+#include "hooks/prepare_to_throw.h"
 #include "hooks/warn.h"
 
 namespace jvm_exporter {
@@ -29,6 +30,7 @@ WebServer::~WebServer() {
 }
 
 void WebServer::Retry(const std::future<void>& stopped) noexcept {
+  PrepareToThrow();
   pthread_setname_np(pthread_self(), "jvmexp-bind");
   while (stopped.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
     try {
