@@ -5,6 +5,7 @@
 
 #include "hooks/warn.h"
 #include "metrics/catalog/exporter.h"
+#include "metrics/threshold_warnings.h"
 
 namespace jvm_exporter {
 
@@ -21,7 +22,7 @@ void WarnOfStartUpTrouble(const JvmMetrics& metrics) {
     trouble.append(trouble.empty() ? "" : "; ").append(reason).append(" (").append(sources).append(")");
   }
   if (!trouble.empty()) Warn("some collectors are failing: " + trouble);
-  for (const std::string& warning : metrics.heap().ThresholdWarnings()) Warn(warning);
+  for (const std::string& warning : ThresholdWarnings(metrics.heap())) Warn(warning);
 }
 
 }  // namespace jvm_exporter

@@ -1,6 +1,5 @@
 #include "metrics/heap_model.h"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -219,28 +218,6 @@ void HeapModel::JudgeRoom(Bytes used, Bytes max) {
     max = old_max;
   }
   room_.Judge(used, max);
-}
-
-std::vector<std::string> HeapModel::ThresholdWarnings() const {
-  std::vector<std::string> warnings;
-  for (const ThresholdSpec& spec : specs_) {
-    const auto applies = [&](const auto& pool) { return pool->thresholds().Applies(spec); };
-    if (spec.is_default) continue;
-    std::string reason;
-    std::string names;
-    for (const auto& pool : pools_.all()) {
-      if (IsJvmPool(pool->role())) names += (names.empty() ? "" : ", ") + pool->name();
-      if (!reason.empty() || !spec.Matches(pool->name(), pool->role()) || applies(pool)) continue;
-      reason = spec.kind == ThresholdKind::kCollectionUsage && !IsCollected(pool->role())
-                   ? "is not tested on " + pool->name() + ", which no collector manages; use kind: usage"
-                   : "is not tested on " + pool->name() + ", which has no max to take a percentage of; give a size";
-    }
-    if (reason.empty() && std::ranges::none_of(pools_.all(), applies)) {
-      reason = "is not tested, because nothing matches pool '" + spec.pool + "'; this JVM has " + names;
-    }
-    if (!reason.empty()) warnings.push_back("threshold '" + spec.name + "' " + reason);
-  }
-  return warnings;
 }
 
 void HeapModel::CollectInto(Snapshot& out) const {

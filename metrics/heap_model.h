@@ -3,8 +3,10 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,15 +82,14 @@ class HeapModel final : public Collector {
 
   [[nodiscard]] std::uint64_t full_pauses() const noexcept { return full_pauses_; }
   [[nodiscard]] const PoolState& pool(PoolId pool) const { return pools_[pool]; }
-
-  /// One sentence for each of the user's thresholds that is not in force on any pool, with the reason.
-  [[nodiscard]] std::vector<std::string> ThresholdWarnings() const;
+  [[nodiscard]] std::span<const std::unique_ptr<PoolState>> pools() const { return pools_.all(); }
+  [[nodiscard]] std::span<const ThresholdSpec> threshold_specs() const { return specs_; }
+  [[nodiscard]] bool IsCollected(Role role) const noexcept;
 
   [[nodiscard]] std::vector<Event> Events() const { return events_.Read(); }
   void CollectInto(Snapshot& out) const override;
 
  private:
-  [[nodiscard]] bool IsCollected(Role role) const noexcept;
   /// The sum over the pools whose role passes the test; nothing if there are none, or if one is missing from `levels`.
   [[nodiscard]] std::optional<Level> Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept;
   /// Returns `levels` with the totals that can be summed.

@@ -9,6 +9,7 @@
 #include "hooks/process/container_source.h"
 #include "hooks/process/process_source.h"
 #include "metrics/catalog/host.h"
+#include "metrics/threshold_warnings.h"
 
 namespace jvm_exporter {
 namespace {
@@ -92,7 +93,7 @@ void WatchedJvm::PollProcess() {
 
 std::vector<std::string> WatchedJvm::ThresholdWarnings() const {
   if (!perf_heap_) return {};
-  std::vector<std::string> warnings = heap_.ThresholdWarnings();
+  std::vector<std::string> warnings = jvm_exporter::ThresholdWarnings(heap_);
   warnings.insert(warnings.end(), untestable_.begin(), untestable_.end());
   return warnings;
 }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "metrics/catalog/gc.h"
+#include "metrics/threshold_warnings.h"
 #include "tests/support/scrape.h"
 
 namespace jvm_exporter {
@@ -181,7 +182,7 @@ TEST(DefaultThresholds, AreLeftOutInSilenceWhereTheyDoNotApply) {
     heap.SetLimits(heap.AddPool("Metaspace", Role::kMetaspace), {0, kUndefined});
     const Scrape scrape(heap);
     EXPECT_EQ(scrape.Value("jvm_memory_threshold_bytes"), freeing == Freeing::kNever ? 900 : 850);
-    EXPECT_THAT(heap.ThresholdWarnings(), testing::IsEmpty());
+    EXPECT_THAT(ThresholdWarnings(heap), testing::IsEmpty());
   }
 }
 
