@@ -17,6 +17,7 @@ bool Start(JavaVM* vm, const char* argument, void (JvmHooks::*start_hooks)()) no
   const bool is_first = agent == nullptr;
   const bool serving = WarnIfItThrows("nothing is served", [&] {
     if (!is_first) return Warn("already loaded in this JVM, so this second load and its argument are ignored");
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): WarnIfItThrows catches it.
     agent = new Agent(vm, LoadAgentConfig(argument != nullptr ? argument : ""));
   });
   if (!serving || !is_first) return serving;

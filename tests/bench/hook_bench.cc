@@ -9,6 +9,7 @@ namespace {
 
 void YoungPause(benchmark::State& state) {
   std::vector<ThresholdSpec> thresholds;
+  thresholds.reserve(static_cast<std::size_t>(state.range()));
   for (int i = 0; i < state.range(); ++i) thresholds.push_back({std::to_string(i), "old", {}, Percent{90}});
   HeapModel heap(thresholds);
   Pause pause{.collector = heap.AddCollector("young", true), .reach = Reach::kYoung};

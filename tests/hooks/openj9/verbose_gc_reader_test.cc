@@ -104,9 +104,9 @@ void ExpectTotalsOfFolder(const std::filesystem::path& folder) {
 
 TEST(VerboseGcReader, GivesTheTotalsOfEachRecordedLogWholeOrInPieces) { ExpectTotalsOfFolder(kRecordedLogs); }
 
-TEST(VerboseGcReader, GivesTheTotalsOfLogsThatMayNotBeCopiedHere) {
-  const std::filesystem::path folder = SOURCE_DIR "/../shared/data/openj9";
-  if (!std::filesystem::exists(folder)) GTEST_SKIP() << "there is no " << folder;
+TEST(VerboseGcReader, GivesTheTotalsOfLogsKeptElsewhere) {
+  const char* folder = std::getenv("JVM_EXPORTER_VERBOSE_GC_LOGS");
+  if (folder == nullptr) GTEST_SKIP() << "JVM_EXPORTER_VERBOSE_GC_LOGS names no folder of logs with a totals.tsv";
   ExpectTotalsOfFolder(folder);
 }
 
