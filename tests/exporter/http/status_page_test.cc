@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <optional>
+
 #include "metrics/catalog/exporter.h"
 #include "metrics/catalog/memory.h"
 #include "tests/exporter/http/fixed_subject.h"
@@ -21,6 +23,7 @@ class HostStatusPage : public testing::Test {
   HostStatusPage() {
     Add("1", "calm", 1 << 20, false);
     Add("2", kMarkup, 3 << 20, true);
+    server_.emplace(WebConfig{.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", kSecretHash}}}, subject_);
   }
 
   void Add(const std::string& pid, std::string_view name, Bytes used, bool troubled) {
@@ -40,11 +43,12 @@ class HostStatusPage : public testing::Test {
   }
 
   [[nodiscard]] std::string Page(const std::string& fragment) const {
-    return Render("http://prom:secret@127.0.0.1:" + std::to_string(server_.port()) + "/" + fragment);
+    return Render("http://prom:secret@127.0.0.1:" + std::to_string(server_->port()) + "/" + fragment);
   }
 
   FixedSubject subject_;
-  WebServer server_{{.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", kSecretHash}}}, subject_};
+  /// Started once the subject is filled, which its threads read with no lock.
+  std::optional<WebServer> server_;
 };
 
 TEST_F(HostStatusPage, ListsTheJvmsWithTheTroubledFirst) {
