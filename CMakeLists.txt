@@ -23,6 +23,10 @@ add_library(exporter STATIC ${exporter_sources})
 target_link_libraries(exporter PUBLIC hooks ${exporter_libraries})
 target_compile_definitions(exporter PUBLIC JVM_EXPORTER_VERSION="${PROJECT_VERSION}")
 
+foreach(library metrics hooks exporter)
+  target_precompile_headers(${library} PRIVATE ${common_headers})
+endforeach()
+
 include(cmake/artifacts.cmake)
 
 if(JVM_EXPORTER_TESTS)

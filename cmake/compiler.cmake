@@ -28,6 +28,9 @@ target_link_libraries(project_options INTERFACE Threads::Threads)
 target_compile_options(project_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${JVM_EXPORTER_WERROR}>:-Werror>)
 
+# Parsing these is half the time that a small file takes. The linter works without them, and so finds a missing include.
+set(common_headers <algorithm> <chrono> <functional> <map> <memory> <mutex> <optional> <span> <string> <vector>)
+
 function(jvm_exporter_sources variable folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
   set(${variable} ${sources} PARENT_SCOPE)

@@ -24,6 +24,10 @@ add_executable(jvm_tests ${jvm_sources})
 target_link_libraries(jvm_tests PRIVATE test_support GTest::gmock_main)
 add_dependencies(jvm_tests agent cli)
 
+foreach(target test_support unit_tests jvm_tests)
+  target_precompile_headers(${target} PRIVATE ${common_headers} <filesystem> <gmock/gmock.h>)
+endforeach()
+
 foreach(kind unit jvm)
   gtest_discover_tests(${kind}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS ${kind} TIMEOUT 300)
