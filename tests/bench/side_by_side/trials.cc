@@ -83,11 +83,11 @@ Figures Idle(const Contender& contender, int threads, bool scraped) {
   };
   Figures figures;
   const double heap = entrant.AllocatedBytes([&] {
-    for (const char* nth : {"first", "second"}) {
+    for (const char* nth : {"first", "second", "third"}) {
       figures.emplace_back("CPU" + when + nth + " minute, % of a core", entrant.CpuMillis(minute) / 600);
     }
   });
-  figures.emplace_back("Java heap" + when + "bytes/s", heap / 120);
+  figures.emplace_back("Java heap" + when + "bytes/s", heap / 180);
   // Ending 10,000 threads would disturb the runs that are still measuring.
   std::this_thread::sleep_for(3s);
   return figures;
