@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -32,6 +33,13 @@ class Writer {
     }
   }
 
+  /// Help is half of a scrape and seldom has anything to escape, which memchr finds out fastest.
+  void Help(std::string_view text) {
+    const bool plain = std::ranges::all_of(std::string_view("\\\n\""),
+                                           [text](char c) { return text.find(c) == std::string_view::npos; });
+    plain ? Text(text) : Escaped(text, open_metrics_);
+  }
+
   void Digits(auto... value_and_style) {
     std::array<char, 32> digits;
     out_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value_and_style...).ptr);
@@ -57,7 +65,7 @@ class Writer {
     const std::string_view name = open_metrics_ && !untyped ? family.stem() : family.name;
     const Type type = family.type == Type::kInfo && !open_metrics_ ? Type::kGauge : family.type;
     Text("# HELP ", name, ' ');
-    Escaped(family.help, open_metrics_);
+    Help(family.help);
     Text("\n# TYPE ", name, ' ', untyped ? "unknown" : kTypeNames.at(static_cast<std::size_t>(type)), '\n');
     if (open_metrics_ && !untyped && type != Type::kInfo && !family.unit().empty()) {
       Text("# UNIT ", name, ' ', family.unit(), '\n');
@@ -125,9 +133,13 @@ class Writer {
 }  // namespace
 
 void Encoder::Add(const Snapshot& part) {
+  // A part has each family once, so only those of earlier parts are searched.
+  const std::size_t earlier = families_.size();
+  if (earlier == 0) families_.reserve(part.entries().size() + 1);
   for (const auto& [family, all_series] : part.entries()) {
-    const auto known = std::ranges::find(families_, family, &Lines::family);
-    Lines& lines = known != families_.end() ? *known : families_.emplace_back(Lines{family, {}});
+    const std::span searched = std::span(families_).first(earlier);
+    const auto known = std::ranges::find(searched, family, &Lines::family);
+    Lines& lines = known != searched.end() ? *known : families_.emplace_back(Lines{family, {}});
     constexpr std::size_t kLineSize = 128;
     if (lines.text.empty()) lines.text.reserve(all_series.size() * kLineSize);
     Writer writer(lines.text, open_metrics_);
