@@ -33,7 +33,7 @@ class Writer {
     }
   }
 
-  /// Help is half of a scrape and seldom has anything to escape, which memchr finds out fastest.
+  /// Help is a quarter of a scrape and seldom has anything to escape, which memchr finds out fastest.
   void Help(std::string_view text) {
     const bool plain = std::ranges::all_of(std::string_view("\\\n\""),
                                            [text](char c) { return text.find(c) == std::string_view::npos; });
