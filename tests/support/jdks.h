@@ -48,7 +48,6 @@ struct Runtime {
   [[nodiscard]] std::vector<std::string> Flags() const;
   /// As in "Jdk17G1".
   [[nodiscard]] std::string Name() const;
-  [[nodiscard]] bool IsConcurrent() const { return gc >= Gc::kCms && gc <= Gc::kGenerationalShenandoah; }
 };
 
 inline void PrintTo(const Runtime& runtime, std::ostream* out) { *out << runtime.Name(); }
