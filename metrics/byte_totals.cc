@@ -20,6 +20,12 @@ namespace jvm_exporter {
   return gone > region ? gone : 0;
 }
 
+[[gnu::hot]] Bytes ByteTotals::Freed(Bytes fall) noexcept {
+  const Bytes net = fall - added_by_pauses_;
+  added_by_pauses_ = std::max<Bytes>(-net, 0);
+  return std::max<Bytes>(net, 0);
+}
+
 void ByteTotals::DeriveFreed(Bytes heap_used) noexcept {
   if (const Bytes total = allocated(); total != kNotCounted) RaiseTo(freed_, std::max<Bytes>(total - heap_used, 0));
 }

@@ -25,6 +25,10 @@ class ByteTotals final : public Collector {
   /// What has left the old pool since the previous pause, as it does in G1's Cleanup on JDK 8, which calls no hook.
   Bytes UnseenCleanup(Change old, Bytes heap_max) noexcept;
 
+  /// How much of a fall in the heap's usage was the application's. A pause can leave the heap fuller than it found it,
+  /// with padding or second copies; that is a negative fall, and is taken off the next ones.
+  Bytes Freed(Bytes fall) noexcept;
+
   /// The JVM's own count, which replaces ours: it leaves out the padding of regions and misses no concurrent phase.
   void SetAllocated(Bytes total) noexcept { RaiseTo(allocated_by_jvm_, total); }
 
@@ -40,6 +44,7 @@ class ByteTotals final : public Collector {
 
   Bytes after_last_pause_ = 0;
   Bytes old_after_last_pause_ = 0;
+  Bytes added_by_pauses_ = 0;
   std::atomic<Bytes> allocated_by_growth_ = kNotCounted;
   std::atomic<Bytes> allocated_by_jvm_ = kNotCounted;
   std::atomic<Bytes> freed_ = kNotCounted;

@@ -180,9 +180,9 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
   const auto old = change(IsOld);
   const Bytes unseen = old ? totals_.UnseenCleanup(*old, pools_[kHeap].limits().max.value_or(0)) : 0;
   totals_.ObservePause(*heap, unseen);
-  if (unseen > 0) collectors_[last_remarker_.value_or(pause.collector)].CountFreed(unseen);
+  if (unseen > 0) collectors_[last_remarker_.value_or(pause.collector)].CountFreed(totals_.Freed(unseen));
   if (pause.reach == Reach::kRemark) last_remarker_ = pause.collector;
-  collectors_[pause.collector].CountFreed(heap->before - heap->after);
+  collectors_[pause.collector].CountFreed(totals_.Freed(heap->before - heap->after));
   if (pause.reach == Reach::kYoung && old) collectors_[pause.collector].CountPromoted(old->after - old->before);
 }
 

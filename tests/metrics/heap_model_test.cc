@@ -135,6 +135,16 @@ TEST_F(ReplayedHeap, AccountsForEveryByte) {
   EXPECT_EQ(OfOld("jvm_memory_pool_allocated_bytes_total"), 250);
 }
 
+TEST_F(ReplayedHeap, DoesNotCountAsFreedWhatAPauseAdded) {
+  Collect(Reach::kYoung, {100, 0}, {10, 120});
+  EXPECT_EQ(Value("jvm_gc_freed_bytes_total"), 0);
+  Collect(Reach::kYoung, {10, 120}, {0, 120});
+  EXPECT_EQ(Value("jvm_gc_freed_bytes_total"), 0);
+  Collect(Reach::kFull, {0, 120}, {0, 40});
+  EXPECT_EQ(Value("jvm_gc_allocated_bytes_total"), 100);
+  EXPECT_EQ(Value("jvm_gc_freed_bytes_total"), 100 - 40);
+}
+
 TEST_F(ReplayedHeap, AccountsForACleanupThatCalledNoHook) {
   constexpr Bytes kMany = 50'000'000;
   Collect(Reach::kRemark, {0, kMany}, {0, kMany});
