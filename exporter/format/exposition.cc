@@ -23,21 +23,14 @@ class Writer {
   void Text(const auto&... parts) { ((out_ += parts), ...); }
 
   void Escaped(std::string_view text, bool quotes) {
-    const auto special = [quotes](char c) { return c == '\\' || c == '\n' || (quotes && c == '"'); };
-    while (true) {
-      const auto plain = static_cast<std::size_t>(std::ranges::find_if(text, special) - text.begin());
-      Text(text.substr(0, plain));
-      if (plain == text.size()) return;
-      Text('\\', text[plain] == '\n' ? 'n' : text[plain]);
-      text.remove_prefix(plain + 1);
+    const std::string_view special = quotes ? "\\\n\"" : "\\\n";
+    // There is seldom anything to escape, which memchr finds out fastest.
+    const auto absent = [text](char c) { return text.find(c) == std::string_view::npos; };
+    if (std::ranges::all_of(special, absent)) return Text(text);
+    for (const char c : text) {
+      if (special.find(c) != std::string_view::npos) Text('\\');
+      Text(c == '\n' ? 'n' : c);
     }
-  }
-
-  /// Help is a quarter of a scrape and seldom has anything to escape, which memchr finds out fastest.
-  void Help(std::string_view text) {
-    const bool plain = std::ranges::all_of(std::string_view("\\\n\""),
-                                           [text](char c) { return text.find(c) == std::string_view::npos; });
-    plain ? Text(text) : Escaped(text, open_metrics_);
   }
 
   void Digits(auto... value_and_style) {
@@ -65,7 +58,7 @@ class Writer {
     const std::string_view name = open_metrics_ && !untyped ? family.stem() : family.name;
     const Type type = family.type == Type::kInfo && !open_metrics_ ? Type::kGauge : family.type;
     Text("# HELP ", name, ' ');
-    Help(family.help);
+    Escaped(family.help, open_metrics_);
     Text("\n# TYPE ", name, ' ', untyped ? "unknown" : kTypeNames.at(static_cast<std::size_t>(type)), '\n');
     if (open_metrics_ && !untyped && type != Type::kInfo && !family.unit().empty()) {
       Text("# UNIT ", name, ' ', family.unit(), '\n');
