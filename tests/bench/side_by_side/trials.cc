@@ -1,6 +1,7 @@
 #include "tests/bench/side_by_side/trials.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <future>
@@ -78,16 +79,17 @@ Figures Idle(const Contender& contender, int threads, bool scraped) {
   std::this_thread::sleep_until(begun + 25s);
   const std::string when =
       (scraped ? " scraped every second" : " idle") + (" with " + std::to_string(threads) + " threads, ");
+  constexpr std::array kMinutes{"first", "second", "third"};
   const auto minute = [&] {
     for (int second = 0; second < 60; ++second, std::this_thread::sleep_for(1s)) entrant.Scrape(scraped ? 1 : 0);
   };
   Figures figures;
   const double heap = entrant.AllocatedBytes([&] {
-    for (const char* nth : {"first", "second", "third"}) {
+    for (const char* nth : kMinutes) {
       figures.emplace_back("CPU" + when + nth + " minute, % of a core", entrant.CpuMillis(minute) / 600);
     }
   });
-  figures.emplace_back("Java heap" + when + "bytes/s", heap / 180);
+  figures.emplace_back("Java heap" + when + "bytes/s", heap / (60 * kMinutes.size()));
   // Ending 10,000 threads would disturb the runs that are still measuring.
   std::this_thread::sleep_for(3s);
   return figures;
