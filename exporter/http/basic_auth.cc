@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <ctime>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "exporter/http/tokens.h"
+#include "hooks/process/clocks.h"
 
 // libxcrypt's function for $2a$, $2b$ and $2y$ alike. It leaves `output` as it is if `setting` is not such a hash.
 extern "C" void crypt_bcrypt_rn(const char* phrase, std::size_t phrase_size, const char* setting,
@@ -54,12 +54,6 @@ bool MatchesHash(const std::string& password, const std::string& hash) {
   crypt_bcrypt_rn(password.c_str(), password.size(), hash.c_str(), hash.size(), computed.data(), computed.size(),
                   scratch.data(), scratch.size());
   return computed[0] == '$' && SameSecret(computed.data(), hash);
-}
-
-std::chrono::nanoseconds ThreadCpuTime() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ class BusyThread {
   BusyThread(const char* name, int millis)
       : thread_([=, this] {
           pthread_setname_np(pthread_self(), name);
-          while (ReadClock(CLOCK_THREAD_CPUTIME_ID) < std::chrono::milliseconds(millis)) {
+          while (ThreadCpuTime() < std::chrono::milliseconds(millis)) {
           }
           idle_.count_down();
           released_.wait();
