@@ -49,14 +49,23 @@ PauseNamer::PauseNamer(const PerfData& perf, const CollectorRules& rules, HeapMo
   if (pause.cause == kAllocationFailure && pause.reach != Reach::kYoung && rules_.outrun_cause != Cause()) {
     pause.cause = rules_.outrun_cause;
   }
+  pause.reach = FollowG1Cycle(pause.reach, found->invocations.has_value());
+  return true;
+}
+
+[[gnu::hot]] Reach PauseNamer::FollowG1Cycle(Reach reach, bool cleanup_is_seen) noexcept {
+  // A full collection aborts the cycle, but a Remark or Cleanup that was already queued still pauses, and does nothing.
+  // Only a young pause starts another cycle.
+  if (reach == Reach::kFull) cycle_ = G1Cycle::kAborted;
+  if (reach == Reach::kYoung && cycle_ == G1Cycle::kAborted) cycle_ = G1Cycle::kBeforeRemark;
+  if (reach != Reach::kRemark) return reach;
+  if (cycle_ == G1Cycle::kAborted) return Reach::kNone;
 
   // Remark and Cleanup share a counter, and take turns. Should we ever be out of step, the window between every second
   // one still spans a cycle's mixed pauses.
-  if (pause.reach == Reach::kFull) cleanup_is_next_ = false;
-  if (pause.reach == Reach::kRemark && found->invocations) {
-    if (std::exchange(cleanup_is_next_, !cleanup_is_next_)) pause.reach = Reach::kNone;
-  }
-  return true;
+  const bool is_remark = cycle_ == G1Cycle::kBeforeRemark;
+  cycle_ = is_remark && cleanup_is_seen ? G1Cycle::kBeforeCleanup : G1Cycle::kBeforeRemark;
+  return is_remark ? Reach::kRemark : Reach::kNone;
 }
 
 [[gnu::hot]] bool PauseNamer::RefreshesPerfData(const Pause& pause) const noexcept {
