@@ -2,9 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <cstring>
-
 #include "hooks/hotspot/perf_heap.h"
+#include "tests/support/editable_perf_data.h"
 #include "tests/support/fake_procfs.h"
 
 namespace jvm_exporter {
@@ -18,20 +17,14 @@ enum G1Counter : std::uint8_t { kYoungGc, kFullGc, kRemarkOrCleanup };
 
 /// What the namer makes of these pauses, replayed on the PerfData of a real JVM.
 std::vector<Reach> Named(std::initializer_list<G1Counter> pauses) {
-  const std::string file = test::RealPerfData("g1");
-  std::vector<std::int64_t> words(file.size() / sizeof(std::int64_t));
-  const std::span bytes = std::as_writable_bytes(std::span(words));
-  std::memcpy(bytes.data(), file.data(), bytes.size());
-  const PerfData perf(bytes);
+  test::EditablePerfData jvm(test::RealPerfData("g1"));
   HeapModel heap({});
-  PauseNamer namer(perf, *RulesOf(perf), heap);
+  PauseNamer namer(jvm.perf(), *RulesOf(jvm.perf()), heap);
 
   std::vector<Reach> reaches;
   for (const G1Counter counter : pauses) {
-    const std::optional<PerfValue> count = perf.FindLong(CollectorCounter(counter, "invocations"));
-    if (!count) return {};
     namer.Start();
-    ++words.at((count->Text().data() - reinterpret_cast<const char*>(words.data())) / sizeof(words[0]));
+    EXPECT_TRUE(jvm.Add(CollectorCounter(counter, "invocations"), 1));
     Pause pause;
     EXPECT_TRUE(namer.Finish(pause));
     reaches.push_back(pause.reach);
