@@ -18,7 +18,7 @@ add_library(hooks STATIC ${hooks_sources})
 target_link_libraries(hooks PUBLIC metrics jni_headers ${hooks_libraries} ${CMAKE_DL_LIBS})
 
 jvm_exporter_sources(exporter_sources exporter)
-list(FILTER exporter_sources EXCLUDE REGEX "/exporter/(agent|cli)/[^/]*$")
+list(FILTER exporter_sources EXCLUDE REGEX "/(entry_points|main)\\.cc$")
 add_library(exporter STATIC ${exporter_sources})
 target_link_libraries(exporter PUBLIC hooks ${exporter_libraries})
 target_compile_definitions(exporter PUBLIC JVM_EXPORTER_VERSION="${PROJECT_VERSION}")

@@ -1,15 +1,14 @@
 # The two files that users run.
 
-jvm_exporter_sources(agent_sources exporter/agent)
-add_library(agent MODULE ${agent_sources})
+add_library(agent MODULE exporter/agent/entry_points.cc)
 target_link_libraries(agent PRIVATE exporter)
 # Nothing but the entry points is visible, so that our C++ runtime never meets the application's. The JVM closes an
 # agent whose attach failed, and nodelete keeps the code under any thread that was started by then.
 target_link_options(agent PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/agent.map LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/agent.map LINKER:--exclude-libs,ALL LINKER:-z,nodelete
+  LINKER:--wrap=__cxa_atexit)
 
-jvm_exporter_sources(cli_sources exporter/cli)
-add_executable(cli ${cli_sources})
+add_executable(cli exporter/cli/main.cc)
 target_link_libraries(cli PRIVATE exporter cli11)
 
 foreach(artifact agent cli)

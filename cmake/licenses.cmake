@@ -3,7 +3,7 @@
 
 function(jvm_exporter_install_licenses destination)
   # These link nothing of anyone else's.
-  set(exempt jni status_page)
+  set(exempt jni openssl status_page)
   set(libraries "")
   foreach(dependency_file ${dependency_files})
     cmake_path(GET dependency_file STEM stem)

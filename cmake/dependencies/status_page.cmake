@@ -1,6 +1,6 @@
 # Embeds the status page: status_page_files.inc has one {name, content} pair for each of its files.
 block()
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/exporter/http/status_page/*.*)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/exporter/page/files/*.*)
   list(FILTER files INCLUDE REGEX "\\.(html|css|js)$")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(pairs "")

@@ -1,17 +1,55 @@
 #include "exporter/agent/agent.h"
 
+#include <utility>
+
+#include "exporter/agent/all_sources.h"
+
 namespace jvm_exporter {
 
-Agent::Agent(JavaVM* vm, const Config& config)
-    : warm_by_(std::chrono::steady_clock::now() + std::chrono::seconds(1)),
-      metrics_(config.thresholds),
-      hooks_(vm, metrics_, config.collectors),
-      server_(config.web, *this) {}
+Agent::Agent(JavaVM* vm, AgentArgument argument)
+    : argument_(std::move(argument)),
+      instruments_(vm, metrics_),
+      reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); }}) {}
 
-void Agent::CollectInto(Snapshot& out) const {
+void Agent::Start() try { reloader_.Load(); } catch (const ConfigError&) {
+  RefuseMistypedAddress(argument_);
+  throw;
+}
+
+void Agent::FollowFile() {
+  if (has_file()) disk_lane_.emplace("jvmexp-disk", [this] { reloader_.Watch(abandoned_); });
+}
+
+void Agent::Apply(const Config& config) {
+  if (serving()) {
+    server_->Configure(config.web);
+  } else {
+    const std::scoped_lock lock(starting_);
+    if (abandoned_.IsOpen()) return;
+    warm_by_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    server_.emplace(config.web, *this, BusyPort::kRetry, &reloader_);
+  }
+  metrics_.heap().SetThresholds(config.AllThresholds());
+  instruments_.Configure(config.sources);
+}
+
+bool Agent::serving() {
+  const std::scoped_lock lock(starting_);
+  return server_.has_value();
+}
+
+bool Agent::Abandon() {
+  const std::scoped_lock lock(starting_);
+  if (server_) return false;
+  abandoned_.Open();
+  instruments_.Abandon();
+  return true;
+}
+
+void Agent::VisitValues(const ValueVisitor& visit) const {
   // A scrape in the agent's first second waits for the first sample, and so is whole. After that nothing waits.
-  if (std::chrono::steady_clock::now() < warm_by_) hooks_.first_sample().WaitUntil(warm_by_);
-  metrics_.CollectInto(out);
+  instruments_.AwaitFirstSample(warm_by_);
+  visit({}, ValuesOf(metrics_));
 }
 
 void Agent::VisitEvents(const EventVisitor& visit) const { visit({}, metrics_.heap().Events()); }

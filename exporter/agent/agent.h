@@ -3,33 +3,54 @@
 #include <jni.h>
 
 #include <chrono>
+#include <mutex>
+#include <optional>
 
-#include "exporter/config/config.h"
-#include "exporter/http/subject.h"
+#include "exporter/agent/instruments.h"
+#include "exporter/config/agent_argument.h"
+#include "exporter/config/reloader.h"
 #include "exporter/http/web_server.h"
-#include "hooks/jvmti/jvm_hooks.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
+#include "metrics/jvm/subject.h"
 
 namespace jvm_exporter {
 
-/// The exporter inside one JVM: its metrics, the hooks that fill them and the server that tells them.
+/// The exporter inside one JVM: its metrics, the instruments that fill them, the server that tells them, and the
+/// configuration of all three.
 class Agent final : public Subject {
  public:
-  /// Serves at once, and throws if it cannot. Nothing is asked of the JVM until hooks() are loaded or attached.
-  Agent(JavaVM* vm, const Config& config);
+  /// Nothing is asked of the JVM until instruments() are loaded or attached.
+  Agent(JavaVM* vm, AgentArgument argument);
 
-  JvmHooks& hooks() { return hooks_; }
+  /// Reads the configuration and serves. Throws with one line for the user if it cannot.
+  void Start();
+  /// From now on edits of the file apply, the one that mends it included. After this the agent is never destroyed.
+  void FollowFile();
+  /// Stops waiting for the file to be mended. Returns false, and does nothing, if it is serving.
+  bool Abandon();
 
-  void CollectInto(Snapshot& out) const override;
+  [[nodiscard]] bool has_file() const { return reloader_.has_file(); }
+  [[nodiscard]] bool serving();
+  Instruments& instruments() { return instruments_; }
+
+  void VisitValues(const ValueVisitor& visit) const override;
   void VisitEvents(const EventVisitor& visit) const override;
   [[nodiscard]] std::chrono::nanoseconds StalledFor() const override;
 
  private:
+  void Apply(const Config& config);
+
+  const AgentArgument argument_;
   std::chrono::steady_clock::time_point warm_by_;
-  JvmMetrics metrics_;
-  JvmHooks hooks_;
-  /// Last, because its threads use the rest.
-  WebServer server_;
+  JvmMetrics metrics_{{}};
+  Instruments instruments_;
+  Reloader reloader_;
+  /// Keeps a second load from replacing an agent that is just starting to serve.
+  std::mutex starting_;
+  Latch abandoned_;
+  /// Last, because their threads use the rest.
+  std::optional<WebServer> server_;
+  std::optional<NativeThread> disk_lane_;
 };
 
 }  // namespace jvm_exporter

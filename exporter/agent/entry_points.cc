@@ -2,9 +2,10 @@
 
 #include <jvmti.h>
 
+#include <memory>
+
 #include "exporter/agent/agent.h"
-#include "exporter/config/agent_argument.h"
-#include "hooks/warn.h"
+#include "hooks/source/warn.h"
 
 namespace jvm_exporter {
 namespace {
@@ -13,26 +14,42 @@ namespace {
 /// The JVM loads agents one at a time.
 Agent* agent = nullptr;
 
-bool Start(JavaVM* vm, const char* argument, void (JvmHooks::*start_hooks)()) noexcept {
-  const bool is_first = agent == nullptr;
+bool IgnoreSecondLoad() noexcept {
+  return WarnIfItThrows("",
+                        [] { Warn("already loaded in this JVM, so this second load and its argument are ignored"); });
+}
+
+bool Start(JavaVM* vm, const char* argument, bool attaching) noexcept {
+  if (agent != nullptr && agent->serving()) return IgnoreSecondLoad();
+  std::unique_ptr<Agent> fresh;
   const bool serving = WarnIfItThrows("nothing is served", [&] {
-    if (!is_first) return Warn("already loaded in this JVM, so this second load and its argument are ignored");
-    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): WarnIfItThrows catches it.
-    agent = new Agent(vm, LoadAgentConfig(argument != nullptr ? argument : ""));
+    fresh = std::make_unique<Agent>(vm, ParseAgentArgument(argument != nullptr ? argument : ""));
+    fresh->Start();
   });
-  if (!serving || !is_first) return serving;
-  return WarnIfItThrows("most metrics are missing", [&] { (agent->hooks().*start_hooks)(); });
+  // One that the command line names waits for its file to be mended. Whoever attaches can simply try again.
+  const bool waits = fresh && fresh->has_file() && !attaching && agent == nullptr;
+  if (!serving && !waits) return false;
+  if (agent != nullptr && !agent->Abandon()) return IgnoreSecondLoad();
+  agent = fresh.release();
+  const bool hooked = WarnIfItThrows("most metrics are missing",
+                                     [&] { attaching ? agent->instruments().Attach() : agent->instruments().Load(); });
+  WarnIfItThrows("edits of the file will not apply", [] { agent->FollowFile(); });
+  return hooked;
 }
 
 }  // namespace
 }  // namespace jvm_exporter
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* argument, void* /*reserved*/) {
-  jvm_exporter::Start(vm, argument, &jvm_exporter::JvmHooks::Load);
+  jvm_exporter::Start(vm, argument, false);
   // Anything else would stop the JVM from starting.
   return JNI_OK;
 }
 
 JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* argument, void* /*reserved*/) {
-  return jvm_exporter::Start(vm, argument, &jvm_exporter::JvmHooks::Attach) ? JNI_OK : JNI_ERR;
+  return jvm_exporter::Start(vm, argument, true) ? JNI_OK : JNI_ERR;
 }
+
+/// The linker sends here every request, of ours or of a library's, to destroy a static object at exit. yaml-cpp has
+/// such objects, and the disk lane may be parsing just then.
+extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/, void* /*library*/) { return 0; }

@@ -6,14 +6,16 @@
 #include <cstdio>
 #include <system_error>
 
+#include "exporter/agent/all_sources.h"
+#include "exporter/cli/serve.h"
 #include "exporter/config/config_file.h"
-#include "exporter/config/config_text.h"
+#include "exporter/config/config_warnings.h"
+#include "exporter/config/schema.h"
 #include "exporter/config/values.h"
-#include "exporter/format/exposition.h"
-#include "exporter/format/legacy_names.h"
-#include "exporter/host/dump.h"
-#include "exporter/host/serve.h"
-#include "hooks/warn.h"
+#include "exporter/format/text_encoder.h"
+#include "exporter/scrape/assemble.h"
+#include "hooks/host/dump.h"
+#include "hooks/source/warn.h"
 
 namespace jvm_exporter {
 namespace {
@@ -25,40 +27,44 @@ void Print(const std::string& text) {
 }
 
 Config ConfigOf(const Arguments& arguments) {
-  return arguments.config_file ? LoadConfigFile(*arguments.config_file) : Config();
+  if (!arguments.config_file) return Schema::Defaults(AllSources());
+  return Schema(AllSources()).Parse(ReadConfigFile(*arguments.config_file), *arguments.config_file);
 }
 
 }  // namespace
 
 void RunHost(const Arguments& arguments) {
-  Config config = ConfigOf(arguments);
+  std::optional<ListenAddress> listen;
   try {
-    if (arguments.listen) config.web.listen = ParseListenAddress(*arguments.listen);
+    if (arguments.listen) listen = ParseListenAddress(*arguments.listen);
   } catch (const std::invalid_argument& error) {
     throw ConfigError(std::string("--web.listen-address: ") + error.what());
   }
-  ServeHost(config, arguments.procfs);
+  // As from a variable that is not set. The file that was meant may have a password.
+  if (arguments.config_file == "") throw ConfigError("--config.file: the name is empty");
+  ServeHost(arguments.config_file.value_or(""), listen, arguments.procfs);
 }
 
 int RunDump(const Arguments& arguments) {
   const Config config = ConfigOf(arguments);
-  Dump dump = DumpFiles(arguments.files, config);
-  if (config.web.legacy_names) AddLegacyNames(dump.metrics);
-  Print(Encode(dump.metrics));
-  for (const std::string& error : dump.errors) Warn(error);
-  return dump.errors.empty() ? 0 : 1;
+  const Dump dump(arguments.files, config.AllThresholds(), config.sources);
+  Print(AssembleScrape(dump, kPrometheusText, {.legacy_names = config.web.legacy_names}));
+  for (const std::string& error : dump.errors()) Warn(error);
+  return dump.errors().empty() ? 0 : 1;
 }
 
 int RunCheckConfig(const Arguments& arguments) {
   const Config config = ConfigOf(arguments);
   if (const auto& tls = config.web.tls) {
-    for (const std::filesystem::path& pem : {tls->cert_file, tls->key_file, tls->client_ca_file}) {
+    for (const std::string& pem : {tls->cert_file, tls->key_file, tls->client_ca_file}) {
       if (pem.empty() || access(pem.c_str(), R_OK) == 0) continue;
       throw std::system_error(errno, std::generic_category(),
-                              *arguments.config_file + ": tls_server_config: cannot read " + pem.string());
+                              *arguments.config_file + ": tls_server_config: cannot read " + pem);
     }
   }
-  Print(ConfigText(config));
+  Print(Schema(AllSources()).Text(config));
+  for (const std::string& warning : UntestableThresholds(config))
+    Warn(*arguments.config_file + ": warning: " + warning);
   return 0;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "exporter/cli/commands.h"
-#include "hooks/warn.h"
+#include "hooks/source/warn.h"
 
 namespace jvm_exporter {
 namespace {

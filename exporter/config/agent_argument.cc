@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "exporter/config/config_file.h"
+#include "exporter/config/setting.h"
 #include "exporter/config/values.h"
 
 namespace jvm_exporter {
@@ -36,18 +36,14 @@ AgentArgument ParseAgentArgument(std::string_view argument) {
   }
 }
 
-Config LoadAgentConfig(std::string_view argument) {
-  const auto [listen, file] = ParseAgentArgument(argument);
-  // A mistyped address has been taken for the name of a file.
+void RefuseMistypedAddress(const AgentArgument& argument) {
+  const auto& [listen, file] = argument;
   if (std::error_code unused;
       !listen && !file.empty() && file.find('/') == kNone && !std::filesystem::exists(file, unused)) {
     throw ConfigError("agent argument: " + Quoted(file) +
                       " is not an address, and there is no such file: write [host:]port[:config.yaml], with IPv6 in "
                       "brackets, or config.yaml alone");
   }
-  Config config = file.empty() ? Config() : LoadConfigFile(file);
-  if (listen) config.web.listen = *listen;
-  return config;
 }
 
 }  // namespace jvm_exporter

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "exporter/config/config.h"
+#include "exporter/config/listen_address.h"
 
 namespace jvm_exporter {
 
@@ -20,8 +20,7 @@ struct AgentArgument {
 /// Throws ConfigError.
 AgentArgument ParseAgentArgument(std::string_view argument);
 
-/// The configuration that the argument gives: its file's, with its address in place of the file's. Throws an exception
-/// whose what() is one line for the user.
-Config LoadAgentConfig(std::string_view argument);
+/// Throws ConfigError if what has been taken for the name of a file is more likely a mistyped address.
+void RefuseMistypedAddress(const AgentArgument& argument);
 
 }  // namespace jvm_exporter

@@ -1,35 +1,27 @@
 #pragma once
 
-#include <chrono>
-#include <string>
 #include <vector>
 
-#include "exporter/http/web_config.h"
-#include "hooks/source_spec.h"
-#include "metrics/threshold_spec.h"
+#include "exporter/config/web_config.h"
+#include "hooks/host/host_options.h"
+#include "hooks/source/source_options.h"
+#include "metrics/heap/threshold_spec.h"
 
 namespace jvm_exporter {
 
-/// What only `jvm_exporter host` reads. Every list holds shell patterns.
-struct HostConfig {
-  /// An empty list of what to include includes everything.
-  std::vector<std::string> include_apps;
-  std::vector<std::string> exclude_apps;
-  std::vector<std::string> include_users;
-  std::vector<std::string> exclude_users;
-  /// Absolute.
-  std::vector<std::string> verbose_gc_logs;
-  std::chrono::milliseconds poll_interval{250};
-
-  bool operator==(const HostConfig&) const = default;
-};
-
-/// The effective configuration. As constructed, it is that of an empty file.
+/// The effective configuration. Schema::Defaults gives that of an empty file.
 struct Config {
   WebConfig web;
   std::vector<ThresholdSpec> thresholds = DefaultThresholds();
-  AllSourceSettings collectors = DefaultSourceSettings();
-  HostConfig host;
+  std::vector<ThresholdSpec> extra_thresholds;
+  AllSourceSettings sources;
+  HostOptions host;
+
+  [[nodiscard]] std::vector<ThresholdSpec> AllThresholds() const {
+    std::vector<ThresholdSpec> all = thresholds;
+    all.insert(all.end(), extra_thresholds.begin(), extra_thresholds.end());
+    return all;
+  }
 
   bool operator==(const Config&) const = default;
 };

@@ -3,15 +3,16 @@
 #include <filesystem>
 #include <string>
 
-#include "exporter/config/config.h"
 #include "exporter/config/setting.h"
 
 namespace jvm_exporter {
 
-/// Reads a YAML configuration. Throws ConfigError, and never blocks on a file that is not a regular one.
-Config LoadConfigFile(const std::filesystem::path& file);
+/// The process is short of descriptors or memory, or the file was changing. That says nothing of what is in it.
+struct ConfigUnavailable : ConfigError {
+  using ConfigError::ConfigError;
+};
 
-/// The same for text in hand. `file` names it in errors, and relative paths start from its folder.
-Config ParseConfig(const std::string& text, const std::filesystem::path& file);
+/// The bytes of a configuration file. Throws ConfigError, and never blocks on a file that is not a regular one.
+std::string ReadConfigFile(const std::filesystem::path& file);
 
 }  // namespace jvm_exporter

@@ -1,29 +1,27 @@
 #pragma once
 
-#include <array>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "exporter/config/config.h"
-#include "exporter/config/setting.h"
+#include "exporter/config/declaration.h"
+#include "hooks/source/source_spec.h"
 
-// The parts of the file that have keys of their own. Each reader throws ConfigError.
+// The parts of the file that have keys of their own. Each is declared in the file of its name.
 
 namespace jvm_exporter {
 
-/// In the order of the enumerators, and spelt as in Prometheus's exporter-toolkit.
-inline constexpr std::array<std::string_view, 5> kClientAuthNames = {"NoClientCert", "RequestClientCert",
-                                                                     "RequireAnyClientCert", "VerifyClientCertIfGiven",
-                                                                     "RequireAndVerifyClientCert"};
-inline constexpr std::array<std::string_view, 2> kTlsVersionNames = {"TLS12", "TLS13"};
+// security_keys.cc
+Declared<TlsConfig> TlsKeys();
+Declared<Users> UserKeys();
 
-std::vector<ThresholdSpec> ReadThresholds(const Setting& section);
-TlsConfig ReadTls(const Setting& section);
-std::map<std::string, std::string> ReadUsers(const Setting& section);
-HostConfig ReadHost(const Setting& section);
+// threshold_keys.cc
+Declared<std::vector<ThresholdSpec>> ThresholdList();
+/// Written out as a user's own they would apply to every pool that they match, and warn. So they are a comment.
+std::string DefaultThresholdsComment();
 
-/// Changes what the section names in `all`, which has an entry for each of `sources`.
-void ReadCollectors(const Setting& section, std::span<const SourceSpec> sources, AllSourceSettings& all);
+// source_keys.cc
+Declared<AllSourceSettings> SourceKeys(std::span<const SourceSpec> sources);
 
 }  // namespace jvm_exporter

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "exporter/config/wording.h"
-#include "metrics/text.h"
+#include "metrics/model/text.h"
 
 namespace jvm_exporter {
 namespace {
@@ -30,15 +30,20 @@ Setting Setting::Child(const YamlNode& node, int line, const std::string& step) 
 }
 
 std::string Setting::Text() const {
+  return Line(std::string_view(node_->text).substr(0, node_->text.find_last_not_of('\n') + 1));
+}
+
+std::string Setting::Word() const { return Line(Trimmed(node_->text)); }
+
+std::string Setting::Line(std::string_view text) const {
   if (kind() == Kind::kList || kind() == Kind::kMap) Fail("write one value here, not a list or keys");
   if (node_->text.size() > kMaxText) Fail("the value is longer than 4096 bytes: shorten it");
-  std::string text(Trimmed(node_->text));
   if (text.empty()) Fail("the value is missing: write one, or remove the key");
   if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
     Fail("the value has a line break or a control character: write it on one line");
   }
   if (ValidText(text) != text) Fail("the value is not UTF-8: save the file as UTF-8");
-  return text;
+  return std::string(text);
 }
 
 std::filesystem::path Setting::Path() const { return std::filesystem::absolute(file_->parent_path() / Text()); }
@@ -71,7 +76,7 @@ std::vector<Setting> Setting::OwnEntries() const {
     // Without its space a colon joins the value, which may be a password, to the key.
     const std::string shown = name.substr(0, name.find(':'));
     Setting& entry = entries.emplace_back(Child(*node_->children[i + 1], key.line, Printable(shown)));
-    if (shown != name) entry.Fail("write a space after the colon");
+    if (shown != name && !key.quoted && entry.kind() == Kind::kNull) entry.Fail("write a space after the colon");
     entry.name_ = name;
     if (const auto [first, is_new] = lines.emplace(name, key.line); !is_new) {
       entry.Fail("this key is already on line " + std::to_string(first->second) + ": keep one of them");
@@ -96,6 +101,11 @@ std::vector<Setting> Setting::Entries() const {
     }
   }
   return entries;
+}
+
+Setting Setting::At(std::string_view key) const {
+  const std::vector<Setting> entries = Entries();
+  return entries.at(std::ranges::find(entries, key, &Setting::name_) - entries.begin());
 }
 
 void Setting::ReadKeys(const std::vector<Key>& keys) const {

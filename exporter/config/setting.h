@@ -35,20 +35,25 @@ class Setting {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] YamlNode::Kind kind() const { return node_->kind; }
 
-  /// One line of valid text, trimmed and not empty.
+  /// One line of valid text, not empty, as YAML gives it but for the line break that ends a block.
   [[nodiscard]] std::string Text() const;
+  /// The same without outer blanks, for a number, a name from a list and the like.
+  [[nodiscard]] std::string Word() const;
 
   /// The text as an absolute path. A relative one starts from the configuration file's folder.
   [[nodiscard]] std::filesystem::path Path() const;
 
-  /// Returns `parse(Text())`, giving its std::invalid_argument a place.
-  template <typename Parse>
-  auto As(Parse parse) const {
+  /// Returns what `work` does, giving its std::invalid_argument a place.
+  auto Try(const auto& work) const {
     try {
-      return parse(Text());
+      return work();
     } catch (const std::invalid_argument& error) {
       Fail(error.what());
     }
+  }
+
+  auto As(const auto& parse) const {
+    return Try([&] { return parse(Word()); });
   }
 
   /// A list's items. A single text counts as a list of one.
@@ -57,10 +62,14 @@ class Setting {
   /// A map's values, with those merged in by `<<`. No value at all counts as an empty map.
   [[nodiscard]] std::vector<Setting> Entries() const;
 
+  /// The value of a key that the map is known to have.
+  [[nodiscard]] Setting At(std::string_view key) const;
+
   /// Gives each of a map's values to the reader of its key. Any other key is an error.
   void ReadKeys(const std::vector<Key>& keys) const;
 
  private:
+  [[nodiscard]] std::string Line(std::string_view text) const;
   [[nodiscard]] Setting Child(const YamlNode& node, int line, const std::string& step) const;
   [[nodiscard]] std::vector<Setting> OwnEntries() const;
 

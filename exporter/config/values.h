@@ -8,9 +8,9 @@
 #include <string_view>
 #include <variant>
 
+#include "exporter/config/listen_address.h"
 #include "exporter/config/wording.h"
-#include "exporter/http/listen_address.h"
-#include "metrics/threshold_spec.h"
+#include "metrics/heap/threshold_spec.h"
 
 // Single values as people type them. Each parser throws std::invalid_argument with the remedy.
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "metrics/text.h"
+#include "metrics/model/text.h"
 
 namespace jvm_exporter {
 namespace {

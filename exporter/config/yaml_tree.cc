@@ -27,11 +27,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (++documents_ > kMaxDocuments) throw YamlError(mark.line + 1, "this is not YAML: write lines of 'key: value'");
   }
-  void OnDocumentEnd() override {
-    // A quote that is still open at the end of the file takes in the rest, and the last line break with it.
-    if (last_quoted_ == nullptr || !(last_quoted_->text.ends_with(' ') || last_quoted_->text.ends_with('\n'))) return;
-    throw YamlError(last_quoted_->line, "this value runs on to the end of the file: close its quote on the same line");
-  }
+  void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     if (!open_.empty()) Close(Add(Kind::kNull, mark), anchor);
@@ -46,8 +42,8 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& value) override {
     YamlNode& node = Add(Kind::kScalar, mark);
     node.text = value;
+    node.quoted = tag == "!";
     Close(node, anchor);
-    if (tag == "!") last_quoted_ = &node;
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -64,14 +60,19 @@ class TreeBuilder : public YAML::EventHandler {
     open_.pop_back();
   }
 
+  /// Throws YAML::Exception or YamlError.
+  void Build(const std::string& text) {
+    std::istringstream input(text);
+    for (YAML::Parser parser(input); parser.HandleNextDocument(*this);) {
+    }
+  }
+
   /// The line of the last node that was begun.
   [[nodiscard]] int line() const { return nodes_.empty() ? 1 : nodes_.back().line; }
 
  private:
   void Count(const YAML::Mark& mark) {
-    last_quoted_ = nullptr;
-    if (++count_ > kMaxNodes)
-      throw YamlError(mark.line + 1, "the file has too many values: keep at most 256 thresholds");
+    if (++count_ > kMaxNodes) throw YamlError(mark.line + 1, "the file has too many values: keep at most 20000");
   }
 
   YamlNode& Add(Kind kind, const YAML::Mark& mark) {
@@ -92,15 +93,31 @@ class TreeBuilder : public YAML::EventHandler {
   std::deque<YamlNode>& nodes_;
   std::vector<std::pair<YamlNode*, YAML::anchor_t>> open_;
   std::map<YAML::anchor_t, const YamlNode*> anchors_;
-  const YamlNode* last_quoted_ = nullptr;
   std::size_t count_ = 0;
   int documents_ = 0;
 };
 
 /// yaml-cpp reads ahead over all open brackets before it reports the first, at hundreds of bytes each.
 void RefuseEndlessBrackets(const std::string& text) {
-  const auto brackets = std::ranges::count_if(text, [](char c) { return c == '[' || c == '{'; });
-  if (static_cast<std::size_t>(brackets) > kMaxNodes) throw YamlError(1, "the file has more than 20000 brackets");
+  std::size_t open = 0;
+  for (const char c : text) {
+    if ((c == ']' || c == '}') && open > 0) --open;
+    if ((c == '[' || c == '{') && ++open > kMaxNodes) throw YamlError(1, "the file has more than 20000 open brackets");
+  }
+}
+
+/// yaml-cpp notices a quote that is never closed, and has taken in every key after it, only if the last line is not
+/// empty. So it is asked again with one that is not, in bytes that do for each of YAML's encodings.
+bool EndsInsideQuotes(const std::string& text) {
+  std::deque<YamlNode> unused;
+  try {
+    TreeBuilder(unused).Build(text + "####");
+  } catch (const YAML::Exception& error) {
+    return error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
+  } catch (const YamlError&) {
+    return false;
+  }
+  return false;
 }
 
 /// Throws if a line up to `last` has one of the slips that yaml-cpp reports only as an illegal value or token.
@@ -125,9 +142,7 @@ YamlTree::YamlTree(std::string text) {
   RefuseEndlessBrackets(text);
   TreeBuilder builder(nodes_);
   try {
-    std::istringstream input(text);
-    for (YAML::Parser parser(input); parser.HandleNextDocument(builder);) {
-    }
+    builder.Build(text);
   } catch (const YAML::Exception& error) {
     const int line = error.mark.is_null() ? builder.line() : error.mark.line + 1;
     BlameSlip(text, line + 1);
@@ -136,6 +151,11 @@ YamlTree::YamlTree(std::string text) {
                               "): check the indentation, quotes and brackets here and just above");
   }
   if (nodes_.empty()) nodes_.emplace_back();
+  // The last node of all may be the empty value of a key that took in the rest of the file.
+  const auto last = std::ranges::find(nodes_.rbegin(), nodes_.rend(), Kind::kScalar, &YamlNode::kind);
+  if (last != nodes_.rend() && EndsInsideQuotes(text)) {
+    throw YamlError(last->line, "this value runs on to the end of the file: close its quote on the same line");
+  }
 }
 
 }  // namespace jvm_exporter

@@ -15,6 +15,8 @@ struct YamlNode {
   /// Counted from 1.
   int line = 1;
   std::string text;
+  /// Whether the text is in quotes or a block.
+  bool quoted = false;
   /// A list's items, or a map's keys and values in turn. An alias is the node that it names, and never an ancestor.
   std::vector<const YamlNode*> children;
 };

@@ -13,22 +13,24 @@ double UnixSeconds(WallTime time) {
   return Seconds(std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()));
 }
 
-void Describe(const CrossingEvent& crossing, Json& out) {
-  out["type"] = "crossing";
-  out["threshold"] = crossing.threshold;
-  out["pool"] = crossing.pool;
-  out["kind"] = KindName(crossing.kind);
-  out["used_bytes"] = crossing.used;
-  out["limit_bytes"] = crossing.limit;
+// One for each type that a field of an event may have.
+void Set(Json& out, const char* name, std::int64_t number) { out[name] = number; }
+void Set(Json& out, const char* name, std::chrono::nanoseconds duration) { out[name] = Seconds(duration); }
+
+template <std::size_t kCapacity>
+void Set(Json& out, const char* name, const EventText<kCapacity>& text) {
+  out[name] = text.view();
 }
 
-void Describe(const CollectionEvent& collection, Json& out) {
-  out["type"] = "collection";
-  out["gc"] = collection.gc;
-  if (collection.cause) out["cause"] = collection.cause->name();
-  if (collection.pause) out["pause_seconds"] = Seconds(*collection.pause);
-  if (collection.heap_before) out["heap_before_bytes"] = *collection.heap_before;
-  if (collection.heap_after) out["heap_after_bytes"] = *collection.heap_after;
+template <typename T>
+void Set(Json& out, const char* name, const std::optional<T>& value) {
+  if (value) Set(out, name, *value);
+}
+
+template <typename Kind>
+void Describe(const Kind& what, Json& out) {
+  out["type"] = Kind::kType;
+  what.Describe([&out](const char* name, const auto& value) { Set(out, name, value); });
 }
 
 }  // namespace
@@ -36,7 +38,7 @@ void Describe(const CollectionEvent& collection, Json& out) {
 EventsJson::EventsJson(WallTime now) : out_(R"({"now":)" + Json(UnixSeconds(now)).dump() + R"(,"events":[)") {}
 
 // One event at a time, because a tree of them all would take ten times the memory of its text.
-void EventsJson::Add(std::span<const prometheus::ClientMetric::Label> labels, std::span<const Event> events) {
+void EventsJson::Add(LabelSpan labels, std::span<const Event> events) {
   for (const Event& event : events) {
     Json json;
     json["sequence"] = event.sequence;

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "metrics/event.h"
-#include "metrics/snapshot.h"
+#include "metrics/incidents/event.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 
@@ -14,7 +14,7 @@ class EventsJson {
   explicit EventsJson(WallTime now);
 
   /// `labels` tell this JVM's events from those of others.
-  void Add(std::span<const prometheus::ClientMetric::Label> labels, std::span<const Event> events);
+  void Add(LabelSpan labels, std::span<const Event> events);
 
   std::string Finish() &&;
 

@@ -1,13 +1,12 @@
 #include "exporter/http/basic_auth.h"
 
-#include <yaml-cpp/binary.h>
+#include <civetweb.h>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "exporter/http/tokens.h"
 #include "hooks/process/clocks.h"
@@ -20,23 +19,15 @@ extern "C" void crypt_bcrypt_rn(const char* phrase, std::size_t phrase_size, con
 namespace jvm_exporter {
 namespace {
 
-struct Credentials {
-  std::string user;
-  std::string password;
-};
-
-std::optional<Credentials> ParseCredentials(std::string_view header) {
-  if (!IsToken(TakeToken(header, ' '), "basic")) return std::nullopt;
-  // The decoder indexes a table with each char, signed as it is.
+/// "user:password"; empty if the header has no such thing.
+std::string Decode(std::string_view header) {
+  if (!IsToken(TakeToken(header, ' '), "basic")) return "";
   const std::string_view encoded = TakeToken(header, ',');
-  if (std::ranges::any_of(encoded, [](char c) { return c < '+' || c > 'z'; })) {
-    return std::nullopt;
-  }
-  const std::vector<unsigned char> bytes = YAML::DecodeBase64(std::string(encoded));
-  const auto colon = std::ranges::find(bytes, ':');
-  // bcrypt would stop at a NUL, and so accept anything after a right password.
-  if (colon == bytes.end() || std::ranges::count(bytes, '\0') != 0) return std::nullopt;
-  return Credentials{.user = {bytes.begin(), colon}, .password = {colon + 1, bytes.end()}};
+  std::string text(encoded.size(), '\0');
+  std::size_t size = 0;
+  if (mg_base64_decode(encoded.data(), static_cast<int>(encoded.size()), text.data(), &size) != -1) return "";
+  text.resize(size);
+  return text;
 }
 
 /// Takes a time that does not depend on where the two differ.
@@ -58,46 +49,70 @@ bool MatchesHash(const std::string& password, const std::string& hash) {
 
 }  // namespace
 
-BasicAuth::BasicAuth(std::map<std::string, std::string> hashes_by_user) : hashes_(std::move(hashes_by_user)) {}
+bool BasicAuth::Attempt::IsSame(const Attempt& other) const {
+  return user == other.user && SameSecret(password, other.password) && hash == other.hash;
+}
 
-BasicAuth::Verdict BasicAuth::Check(std::string_view authorization, Clock::time_point now) {
-  if (hashes_.empty()) return Verdict::kAllowed;
-  const std::optional<Credentials> given = ParseCredentials(authorization);
-  if (!given) return Verdict::kDenied;
-  if (IsRemembered(given->user, given->password)) return Verdict::kAllowed;
+std::optional<BasicAuth::Attempt> BasicAuth::Parse(const Users& users, std::string_view authorization) {
+  const std::string text = Decode(authorization);
+  const std::size_t colon = text.find(':');
+  // bcrypt would stop at a NUL, and so accept anything after a right password.
+  if (colon == std::string::npos || text.find('\0') != std::string::npos) return std::nullopt;
+  Attempt attempt{.user = text.substr(0, colon)};
+  // A name may have a colon too. The longest that fits comes last.
+  for (const auto& [user, hash] : users) {
+    if (text.starts_with(user) && text[user.size()] == ':') attempt = {user, hash};
+  }
+  // bcrypt reads no further, so passwords that differ only after this are one password.
+  constexpr std::size_t kSignificantBytes = 72;
+  attempt.password = text.substr(attempt.user.size() + 1, kSignificantBytes);
+  constexpr std::size_t kLongestUnknownName = 256;
+  if (attempt.hash.empty()) attempt.user = attempt.user.substr(0, kLongestUnknownName);
+  return attempt;
+}
+
+BasicAuth::Verdict BasicAuth::Check(const Users& users, std::string_view authorization, Clock::time_point now) {
+  if (users.empty()) return Verdict::kAllowed;
+  const std::optional<Attempt> attempt = Parse(users, authorization);
+  if (!attempt) return Verdict::kDenied;
+  if (const std::optional<Verdict> known = Recall(*attempt)) return *known;
 
   struct Place {
     std::atomic<int>& waiting;
     const int number = ++waiting;
     ~Place() { --waiting; }
   } const place{waiting_};
-  return place.number <= kMaxWaiting ? Hash(given->user, given->password, now) : Verdict::kNotChecked;
+  return place.number <= kMaxWaiting ? Hash(users, *attempt, now) : Verdict::kNotChecked;
 }
 
-bool BasicAuth::IsRemembered(const std::string& user, std::string_view password) {
-  // bcrypt reads no further, so passwords that differ only after this are one password.
-  constexpr std::size_t kSignificantBytes = 72;
+std::optional<BasicAuth::Verdict> BasicAuth::Recall(const Attempt& attempt) {
   const std::scoped_lock lock(remembering_);
-  const auto right = right_passwords_.find(user);
-  return right != right_passwords_.end() && SameSecret(password.substr(0, kSignificantBytes),
-                                                       std::string_view(right->second).substr(0, kSignificantBytes));
+  const auto right = right_.find(attempt.user);
+  if (right != right_.end() && attempt.IsSame(right->second)) return Verdict::kAllowed;
+  const auto wrong = std::ranges::find_if(wrong_, [&](const Attempt& known) { return attempt.IsSame(known); });
+  if (wrong == wrong_.end()) return std::nullopt;
+  std::rotate(wrong, wrong + 1, wrong_.end());
+  return Verdict::kDenied;
 }
 
-BasicAuth::Verdict BasicAuth::Hash(const std::string& user, const std::string& password, Clock::time_point now) {
+BasicAuth::Verdict BasicAuth::Hash(const Users& users, const Attempt& attempt, Clock::time_point now) {
   const std::scoped_lock lock(hashing_);
-  if (IsRemembered(user, password)) return Verdict::kAllowed;
+  if (const std::optional<Verdict> known = Recall(attempt)) return *known;
   if (rested_at_ > now + (kBurst - 1) * last_rest_) return Verdict::kNotChecked;
 
   // An unknown user costs as much as a known one, so that the time taken does not tell which names exist.
-  const auto known = hashes_.find(user);
+  const bool known = !attempt.hash.empty();
   const std::chrono::nanoseconds start = ThreadCpuTime();
-  if (MatchesHash(password, (known != hashes_.end() ? known : hashes_.begin())->second) && known != hashes_.end()) {
-    const std::scoped_lock remember(remembering_);
-    right_passwords_[user] = password;
+  const bool is_right = MatchesHash(attempt.password, known ? attempt.hash : users.begin()->second) && known;
+  const std::scoped_lock remember(remembering_);
+  if (is_right) {
+    right_[attempt.user] = attempt;
     return Verdict::kAllowed;
   }
   last_rest_ = (ThreadCpuTime() - start) * kRestFactor;
   rested_at_ = std::max(rested_at_, now) + last_rest_;
+  if (wrong_.size() == kWrongRemembered) wrong_.pop_front();
+  wrong_.push_back(attempt);
   return Verdict::kDenied;
 }
 

@@ -3,15 +3,20 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "exporter/config/web_config.h"
 
 namespace jvm_exporter {
 
 /// Checks passwords against bcrypt hashes, on a budget, since the CPU that bcrypt burns is the application's. A
-/// password that has been right once is remembered, and then costs nothing and waits for nothing. Thread-safe.
+/// password that has been checked, right or wrong, is remembered, and then costs nothing and waits for nothing.
+/// Thread-safe.
 class BasicAuth {
  public:
   using Clock = std::chrono::steady_clock;
@@ -22,20 +27,30 @@ class BasicAuth {
   static constexpr int kRestFactor = 50;
   /// The most threads that hash or wait to; the server needs more workers than this.
   static constexpr int kMaxWaiting = 8;
+  static constexpr std::size_t kWrongRemembered = 64;
 
-  /// With no users, everyone is allowed.
-  explicit BasicAuth(std::map<std::string, std::string> hashes_by_user);
-
-  /// Takes the value of an Authorization header.
-  Verdict Check(std::string_view authorization, Clock::time_point now = Clock::now());
+  /// Takes the value of an Authorization header. With no users, everyone is allowed. They may differ from call to call.
+  Verdict Check(const Users& users, std::string_view authorization, Clock::time_point now = Clock::now());
 
  private:
-  bool IsRemembered(const std::string& user, std::string_view password);
-  Verdict Hash(const std::string& user, const std::string& password, Clock::time_point now);
+  /// It holds the hash, so that a verdict lapses when a reload changes that. An unknown user's is empty.
+  struct Attempt {
+    std::string user;
+    std::string hash;
+    std::string password;
 
-  const std::map<std::string, std::string> hashes_;
+    [[nodiscard]] bool IsSame(const Attempt& other) const;
+  };
+
+  static std::optional<Attempt> Parse(const Users& users, std::string_view authorization);
+  std::optional<Verdict> Recall(const Attempt& attempt);
+  Verdict Hash(const Users& users, const Attempt& attempt, Clock::time_point now);
+
   std::mutex remembering_;
-  std::map<std::string, std::string> right_passwords_;
+  /// By user.
+  std::map<std::string, Attempt> right_;
+  /// The latest last.
+  std::deque<Attempt> wrong_;
   std::atomic<int> waiting_ = 0;
   std::mutex hashing_;
   /// When all the failures so far will have been paid for with rest, and the rest that the last one cost.

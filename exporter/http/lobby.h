@@ -3,57 +3,65 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
-#include <functional>
+#include <mutex>
+#include <optional>
 #include <vector>
 
-#include "hooks/descriptor.h"
+#include "exporter/http/alarm.h"
+#include "exporter/http/cpu_budget.h"
+#include "exporter/http/workers.h"
+#include "hooks/source/descriptor.h"
+#include "hooks/source/latch.h"
+#include "hooks/source/native_thread.h"
 
 namespace jvm_exporter {
 
-/// Accepts connections, and holds each until it has sent a whole request head or TLS hello. One thread does so for all
-/// of them, so that clients who are silent or slow take up no worker.
+/// Holds each new connection until it has sent a whole request head or TLS hello, and then gives it to the workers. One
+/// thread does so for all of them, so that clients who are silent or slow take up no worker. That thread also keeps the
+/// workers' time, and sleeps with no timer while nobody is waiting.
 class Lobby {
  public:
-  static constexpr std::size_t kMaxHeadSize = 16384;
   /// The descriptors are the application's. When one more is needed, the longest wait is ended.
   static constexpr std::size_t kCapacity = 32;
   static constexpr std::chrono::seconds kPatience{10};
 
-  /// Takes over a socket from which nothing has been read.
-  using Admit = std::function<void(int socket, bool is_tls)>;
-
-  explicit Lobby(bool expects_tls);
+  /// All three must outlive it.
+  Lobby(Workers& workers, Alarm& alarm, CpuBudget& budget);
   ~Lobby();
-  Lobby(const Lobby&) = delete;
-  Lobby& operator=(const Lobby&) = delete;
 
-  /// Returns only after Stop. It sleeps, with no timer, while no client is connected.
-  void Run(int listener, const Admit& admit) noexcept;
+  /// Sets the options of a listening socket that the lobby relies on.
+  static void Prepare(int listener);
 
-  /// May be called from any thread, even before Run.
-  void Stop(int listener) noexcept;
+  void ExpectTls() { expects_tls_ = true; }
+
+  /// Takes over a non-blocking socket from which nothing has been read.
+  void Enter(Descriptor socket) noexcept;
 
  private:
   using Clock = std::chrono::steady_clock;
-  enum class Progress : std::uint8_t { kWaiting, kGone, kRequest, kTlsHello };
 
   struct Guest {
-    int socket;
+    Descriptor socket;
     Clock::time_point deadline;
   };
 
-  void Accept(int listener, const Admit& admit);
-  void Revisit(int socket, bool hung_up, const Admit& admit);
-  [[nodiscard]] Progress Peek(int socket) const;
-  /// The socket stays open.
-  int Remove(std::vector<Guest>::iterator guest);
+  void Run();
+  void Revisit(int socket, bool hung_up);
+  void Expire();
+  /// Nothing if the client has gone.
+  [[nodiscard]] std::optional<ClientOpening> Peek(int socket) const;
+  Descriptor Remove(std::vector<Guest>::iterator guest);
 
-  const bool expects_tls_;
+  Workers& workers_;
+  Alarm& alarm_;
+  CpuBudget& budget_;
+  std::atomic<bool> expects_tls_ = false;
+  Descriptor epoll_;
+  std::mutex mutex_;
   /// Oldest first.
   std::vector<Guest> guests_;
-  Descriptor epoll_;
-  std::atomic<bool> stopping_ = false;
+  Latch closed_;
+  std::optional<NativeThread> thread_;
 };
 
 }  // namespace jvm_exporter

@@ -5,6 +5,11 @@
 
 namespace jvm_exporter {
 
+inline constexpr std::string_view kHealthyPath = "/-/healthy";
+inline constexpr std::string_view kReadyPath = "/-/ready";
+
+constexpr bool IsProbe(std::string_view path) { return path == kHealthyPath || path == kReadyPath; }
+
 /// What the routes need to know of a request. A header that is missing is empty.
 struct Request {
   std::string_view method;

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <optional>
 
+#include "exporter/format/text_encoder.h"
 #include "exporter/http/tokens.h"
 
 namespace jvm_exporter {
@@ -46,15 +47,10 @@ double Quality(std::string_view header, std::initializer_list<std::string_view> 
 
 }  // namespace
 
-Format ChooseFormat(std::string_view accept) {
+const Format& ChooseFormat(std::string_view accept) {
   const double open_metrics = Quality(accept, {"application/openmetrics-text"});
   const bool preferred = open_metrics > 0 && open_metrics >= Quality(accept, {"text/plain", "text/*", "*/*"});
-  return preferred ? Format::kOpenMetrics : Format::kPrometheusText;
-}
-
-std::string_view ContentType(Format format) {
-  return format == Format::kOpenMetrics ? "application/openmetrics-text; version=1.0.0; charset=utf-8"
-                                        : "text/plain; version=0.0.4; charset=utf-8";
+  return preferred ? kOpenMetrics : kPrometheusText;
 }
 
 bool AcceptsGzip(std::string_view accept_encoding) { return Quality(accept_encoding, {"gzip", "*"}) > 0; }

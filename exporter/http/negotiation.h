@@ -2,14 +2,12 @@
 
 #include <string_view>
 
-#include "exporter/format/exposition.h"
+#include "exporter/format/encoder.h"
 
 namespace jvm_exporter {
 
 /// OpenMetrics if an Accept header names it and likes it no less than plain text; for anything else, Prometheus text.
-Format ChooseFormat(std::string_view accept);
-
-std::string_view ContentType(Format format);
+const Format& ChooseFormat(std::string_view accept);
 
 bool AcceptsGzip(std::string_view accept_encoding);
 

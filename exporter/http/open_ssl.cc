@@ -17,13 +17,14 @@ void* Required(void* loaded) {
 
 }  // namespace
 
-OpenSsl::OpenSsl() : library(Required(dlopen(SSL_LIB, RTLD_NOW | RTLD_LOCAL))) {
+OpenSsl::OpenSsl() : library_(Required(dlopen(SSL_LIB, RTLD_NOW | RTLD_LOCAL))) {
   // OpenSSL would otherwise free its tables in exit(), under the workers' feet.
-  if (init(kInitNoAtExit, nullptr) != 1 || (mg_init_library(MG_FEATURES_TLS) & MG_FEATURES_TLS) == 0) {
+  if (OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT, nullptr) != 1 ||
+      (mg_init_library(MG_FEATURES_TLS) & MG_FEATURES_TLS) == 0) {
     throw std::runtime_error("TLS needs OpenSSL 3: " SSL_LIB " could not be initialised");
   }
 }
 
-OpenSsl::Symbol OpenSsl::Find(const char* name) const { return {Required(dlsym(library, name))}; }
+void* OpenSsl::Find(const char* name) const { return Required(dlsym(library_, name)); }
 
 }  // namespace jvm_exporter

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <span>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "metrics/snapshot.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 
@@ -14,16 +15,15 @@ class Query {
  public:
   explicit Query(std::string_view encoded);
 
-  /// Keeps the families that `name[]` parameters name, or all if there are none. A family answers to its name in either
-  /// format, and to the name of any of its samples.
-  [[nodiscard]] Snapshot Filter(Snapshot all) const;
+  /// The values of its `name[]` parameters.
+  [[nodiscard]] const std::set<std::string, std::less<>>& names() const { return names_; }
 
   /// Whether the JVM with these labels has each of the other parameters among them. One with no labels always does.
-  [[nodiscard]] bool Selects(std::span<const prometheus::ClientMetric::Label> labels) const;
+  [[nodiscard]] bool Selects(LabelSpan labels) const;
 
  private:
-  std::vector<std::string> names_;
-  std::vector<prometheus::ClientMetric::Label> labels_;
+  std::set<std::string, std::less<>> names_;
+  std::vector<Label> labels_;
 };
 
 }  // namespace jvm_exporter

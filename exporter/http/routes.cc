@@ -4,35 +4,27 @@
 #include <utility>
 
 #include "exporter/format/events_json.h"
-#include "exporter/format/legacy_names.h"
 #include "exporter/http/negotiation.h"
 #include "exporter/http/query.h"
-#include "exporter/http/status_page.h"
+#include "exporter/page/status_page.h"
+#include "exporter/scrape/assemble.h"
 #include "metrics/catalog/exporter.h"
 
 namespace jvm_exporter {
-namespace {
 
-constexpr std::string_view kHealthy = "/-/healthy";
-constexpr std::string_view kReady = "/-/ready";
-
-bool RequiresCertificate(ClientAuth type) {
-  return type == ClientAuth::kRequireAnyClientCert || type == ClientAuth::kRequireAndVerifyClientCert;
+Routes::Routes(const WebConfig& config, const Subject& subject, const Scrapeable* own) : subject_(subject), own_(own) {
+  Configure(config);
 }
-
-}  // namespace
-
-Routes::Routes(const WebConfig& config, const Subject& subject)
-    : config_(config), subject_(subject), basic_auth_(config.basic_auth_users) {}
 
 Response Routes::Answer(const Request& request) {
   // Whatever probes a process's health has neither a password nor a certificate.
-  const bool is_probe = request.path == kHealthy || request.path == kReady;
-  if (auto refusal = is_probe ? std::nullopt : Refusal(request)) return *std::move(refusal);
+  const bool is_probe = IsProbe(request.path);
+  const std::shared_ptr<const WebConfig> config = config_.Get();
+  if (auto refusal = is_probe ? std::nullopt : Refusal(request, *config)) return *std::move(refusal);
   if (request.method != "GET" && request.method != "HEAD") {
     return {.status = 405, .body = "Only GET and HEAD are allowed.\n", .headers = "Allow: GET, HEAD\r\n"};
   }
-  Response response = Get(request);
+  Response response = Get(request, *config);
   if (is_probe || response.status != 200) return response;
   response.headers += "Vary: Accept, Accept-Encoding\r\n";
   if (AcceptsGzip(request.accept_encoding)) {
@@ -42,12 +34,12 @@ Response Routes::Answer(const Request& request) {
   return response;
 }
 
-std::optional<Response> Routes::Refusal(const Request& request) {
-  if (config_.tls && !request.over_tls) return Response{.status = 400, .body = "This port needs https://.\n"};
-  if (config_.tls && RequiresCertificate(config_.tls->client_auth_type) && !request.has_client_certificate) {
+std::optional<Response> Routes::Refusal(const Request& request, const WebConfig& config) {
+  if (config.tls && !request.over_tls) return Response{.status = 400, .body = "This port needs https://.\n"};
+  if (config.tls && RequiresCertificate(config.tls->client_auth_type) && !request.has_client_certificate) {
     return Response{.status = 403, .body = "A client certificate is required.\n"};
   }
-  switch (basic_auth_.Check(request.authorization)) {
+  switch (basic_auth_.Check(config.basic_auth_users, request.authorization)) {
     case BasicAuth::Verdict::kAllowed:
       return std::nullopt;
     case BasicAuth::Verdict::kNotChecked:
@@ -62,28 +54,28 @@ std::optional<Response> Routes::Refusal(const Request& request) {
                   .headers = "WWW-Authenticate: Basic realm=\"jvm_exporter\", charset=\"UTF-8\"\r\n"};
 }
 
-Response Routes::Get(const Request& request) const {
-  if (request.path == "/metrics") return Metrics(request);
+Response Routes::Get(const Request& request, const WebConfig& config) const {
+  if (request.path == "/metrics") return Metrics(request, config);
   if (request.path == "/events") return Events(request);
-  if (request.path == kHealthy) return {.body = "The exporter is healthy.\n"};
-  if (request.path == kReady) return Ready();
-  if (auto file = StatusPageFile(request.path)) return *std::move(file);
+  if (request.path == kHealthyPath) return {.body = "The exporter is healthy.\n"};
+  if (request.path == kReadyPath) return Ready(config);
+  if (const std::optional<PageFile> file = StatusPageFile(request.path)) {
+    return {.body = std::string(file->content),
+            .content_type = file->content_type,
+            .headers = std::string("Content-Security-Policy: ").append(kPagePolicy).append("\r\n")};
+  }
   return {.status = 404, .body = "Not found. There are /, /metrics, /events, /-/healthy and /-/ready.\n"};
 }
 
-Response Routes::Metrics(const Request& request) const {
-  const Format format = ChooseFormat(request.accept);
-  const Query query(request.query);
-  Encoder encoder(format);
-  const auto add = [&](Snapshot part) {
-    if (config_.legacy_names) AddLegacyNames(part);
-    encoder.Add(query.Filter(std::move(part)));
-  };
-  subject_.CollectParts(add);
-  Snapshot own;
-  own.Add(family::kBuildInfo, {JVM_EXPORTER_VERSION}, 1);
-  add(std::move(own));
-  return {.body = std::move(encoder).Finish(), .content_type = ContentType(format)};
+Response Routes::Metrics(const Request& request, const WebConfig& config) const {
+  const Format& format = ChooseFormat(request.accept);
+  return {.body = AssembleScrape(subject_, format, {config.legacy_names, Query(request.query).names(), this}),
+          .content_type = format.content_type};
+}
+
+void Routes::AddTo(Snapshot& out) const {
+  out.Add(family::kBuildInfo, {JVM_EXPORTER_VERSION}, 1);
+  if (own_ != nullptr) own_->AddTo(out);
 }
 
 Response Routes::Events(const Request& request) const {
@@ -95,9 +87,9 @@ Response Routes::Events(const Request& request) const {
   return {.body = std::move(json).Finish(), .content_type = "application/json"};
 }
 
-Response Routes::Ready() const {
+Response Routes::Ready(const WebConfig& config) const {
   const std::chrono::nanoseconds stalled = subject_.StalledFor();
-  if (stalled <= config_.ready_stall_limit) return {.body = "Ready.\n"};
+  if (stalled <= config.ready_stall_limit) return {.body = "Ready.\n"};
   const auto milliseconds = std::chrono::floor<std::chrono::milliseconds>(stalled).count();
   return {.status = 503, .body = "The JVM has been stalled for " + std::to_string(milliseconds) + " ms.\n"};
 }

@@ -1,24 +1,24 @@
 #include "exporter/http/transport.h"
 
+#include <civetweb.h>
 #include <netdb.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
-#include "exporter/http/blocked_signals.h"
-#include "exporter/http/civetweb_extension.h"
 #include "exporter/http/exchange.h"
-#include "hooks/prepare_to_throw.h"
+#include "hooks/process/clocks.h"
+#include "hooks/source/blocked_signals.h"
+#include "hooks/source/prepare_to_throw.h"
 
 namespace jvm_exporter {
 namespace {
-
-/// A plain request never makes a worker wait, and each worker that has run keeps a malloc arena resident. A handshake
-/// does make it wait, for the client, and a first login for bcrypt.
-int Workers(const WebConfig& config) { return config.tls || !config.basic_auth_users.empty() ? 16 : 3; }
 
 std::vector<std::string> Endpoints(const ListenAddress& address) {
   // To civetweb a plus sign means one socket for both IPv6 and IPv4, and a bare port IPv4 alone.
@@ -42,26 +42,47 @@ std::vector<std::string> Endpoints(const ListenAddress& address) {
   return endpoints;
 }
 
+/// Not from mg_get_server_ports, whose list belongs to the accepting thread. IPv4's port is at the same place.
+std::uint16_t PortOf(int listener) {
+  sockaddr_in6 address{};
+  socklen_t size = sizeof(address);
+  getsockname(listener, reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin6_port);
+}
+
 Transport& Owner(const mg_context* context) { return *static_cast<Transport*>(mg_get_user_data(context)); }
 
 }  // namespace
 
 Transport::Transport(const WebConfig& config, Routes& routes)
-    : routes_(routes), endpoints_(Endpoints(config.listen)), workers_(Workers(config)), lobby_(config.tls.has_value()) {
+    : routes_(routes),
+      endpoints_(Endpoints(config.listen)),
+      workers_([this](Descriptor socket, bool is_tls) { Serve(std::move(socket), is_tls); }, alarm_, door_budget_),
+      lobby_(workers_, alarm_, door_budget_) {
   mg_init_library(0);
-  if (config.tls) tls_.emplace(*config.tls);
+  Configure(config);
 }
 
 Transport::~Transport() {
-  if (context_ == nullptr) return;
-  lobby_.Stop(mg_listening_socket(context_));
+  stopping_.Open();
+  workers_.Close();
+  if (port_ == 0) return;
+  shutdown(listener_, SHUT_RDWR);
   mg_stop(context_);
+}
+
+void Transport::Configure(const WebConfig& config) {
+  if (const auto tls = tls_.Get(); config.tls && (!tls || (*tls)->config() != *config.tls)) {
+    tls_.Set(std::make_shared<TlsContext>(*config.tls));
+    lobby_.ExpectTls();
+  }
+  if (config.tls || !config.basic_auth_users.empty()) workers_.AllowMany();
 }
 
 std::error_code Transport::Listen() {
   std::error_code error;
   for (const std::string& endpoint : endpoints_) {
-    error = Start(tls_ ? endpoint + "s" : endpoint);
+    error = Start(endpoint);
     if (!error || error == std::errc::address_in_use) break;
   }
   return error;
@@ -70,7 +91,12 @@ std::error_code Transport::Listen() {
 std::error_code Transport::Start(const std::string& endpoint) {
   mg_callbacks callbacks{};
   callbacks.begin_request = [](mg_connection* connection) {
-    return AnswerRequest(connection, Owner(mg_get_context(connection)).routes_);
+    Transport& self = Owner(mg_get_context(connection));
+    self.workers_.Engage();
+    return AnswerRequest(connection, self.routes_);
+  };
+  callbacks.connection_close = [](const mg_connection* connection) {
+    Owner(mg_get_context(connection)).workers_.Engage();
   };
   callbacks.http_error = [](mg_connection* connection, int status, const char*) {
     AnswerMalformed(connection, status);
@@ -82,56 +108,63 @@ std::error_code Transport::Start(const std::string& endpoint) {
     Owner(mg_get_context(connection)).logged_errno_.compare_exchange_strong(none, errno);
     return 1;
   };
-  callbacks.external_ssl_ctx = [](void** ssl_ctx, void* self) {
-    *ssl_ctx = static_cast<Transport*>(self)->tls_->get();
-    return 1;
+  callbacks.init_listener = [](mg_context* context, int listener) {
+    Lobby::Prepare(listener);
+    // Here, because a request may come before mg_start has returned.
+    Owner(context).context_ = context;
+    Owner(context).listener_ = listener;
   };
-  // The thread that would accept connections runs the lobby instead, until the server stops.
-  callbacks.init_thread = [](const mg_context* context, int thread_type) -> void* {
+  callbacks.accepted_socket = [](mg_context* context, int socket) { Owner(context).OnAccepted(Descriptor(socket)); };
+  callbacks.init_thread = [](const mg_context* /*context*/, int thread_type) -> void* {
+    constexpr int kAccepting = 0;
+    if (thread_type != kAccepting) return nullptr;
     PrepareToThrow();
-    const bool is_master = thread_type == 0;
-    pthread_setname_np(pthread_self(), is_master ? "jvmexp-accept" : "jvmexp-http");
-    if (is_master) Owner(context).RunLobby(const_cast<mg_context*>(context));
+    pthread_setname_np(pthread_self(), "jvmexp-accept");
     return nullptr;
   };
 
-  const std::string workers = std::to_string(workers_);
-  const std::string head_size = std::to_string(Lobby::kMaxHeadSize);
-  auto options = std::to_array<const char*>({
-      "listening_ports",
-      endpoint.c_str(),  //
-      "num_threads",
-      workers.c_str(),  //
-      "connection_queue",
-      "8",  //
-      "listen_backlog",
-      "512",  //
-      "max_request_size",
-      head_size.c_str(),  //
-      "request_timeout_ms",
-      "5000",  //
-      "enable_keep_alive",
-      "no",  //
-      "enable_auth_domain_check",
-      "no",  //
-      nullptr,
-  });
+  const std::string head_size = std::to_string(kMaxHeadSize);
+  const std::pair<const char*, const char*> settings[] = {
+      {"listening_ports", endpoint.c_str()},
+      // It starts none, but makes room for them.
+      {"num_threads", "1"},
+      {"listen_backlog", "512"},
+      {"max_request_size", head_size.c_str()},
+      {"request_timeout_ms", "5000"},
+      {"enable_keep_alive", "no"},
+      {"enable_auth_domain_check", "no"},
+  };
+  std::vector<const char*> options;
+  for (const auto& [name, value] : settings) options.insert(options.end(), {name, value});
+  options.push_back(nullptr);
   const BlockedSignals blocked;
   logged_errno_ = 0;
   errno = 0;
-  context_ = mg_start(&callbacks, this, options.data());
-  if (context_ == nullptr) return {logged_errno_ != 0 ? logged_errno_.load() : EINVAL, std::generic_category()};
-  mg_server_port bound{};
-  mg_get_server_ports(context_, 1, &bound);
-  port_ = static_cast<std::uint16_t>(bound.port);
+  if (mg_start(&callbacks, this, options.data()) == nullptr) {
+    return {logged_errno_ != 0 ? logged_errno_.load() : EINVAL, std::generic_category()};
+  }
+  port_ = PortOf(listener_);
   return {};
 }
 
-void Transport::RunLobby(mg_context* context) noexcept {
-  lobby_.Run(mg_listening_socket(context), [this, context](int socket, bool is_tls) {
-    if (is_tls) tls_->Refresh([context](void* renewed) { mg_replace_ssl_ctx(context, renewed); });
-    mg_serve_socket(context, socket, is_tls ? 1 : 0);
-  });
+void Transport::OnAccepted(Descriptor socket) noexcept {
+  using Clock = CpuBudget::Clock;
+  if (socket) {
+    lobby_.Enter(std::move(socket));
+  } else if (errno != EAGAIN && errno != ECONNABORTED) {
+    // Keeps an error that lasts, such as the process being out of descriptors, from becoming a busy loop.
+    stopping_.WaitUntil(Clock::now() + std::chrono::milliseconds(100));
+  }
+  const std::chrono::nanoseconds used = ThreadCpuTime();
+  door_budget_.Charge(used - std::exchange(accepting_charged_, used));
+  stopping_.WaitUntil(door_budget_.opens());
+  workers_.AwaitRoom();
+}
+
+void Transport::Serve(Descriptor socket, bool is_tls) noexcept {
+  const std::shared_ptr<SSL_CTX> tls = is_tls ? (*tls_.Get())->Get() : nullptr;
+  if (mg_serve_socket(context_, socket.get(), tls.get()) != 0) return socket.Release();
+  workers_.Engage();
 }
 
 }  // namespace jvm_exporter

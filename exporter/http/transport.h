@@ -1,8 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -10,12 +11,14 @@
 #include "exporter/http/lobby.h"
 #include "exporter/http/routes.h"
 #include "exporter/http/tls_context.h"
+#include "hooks/source/current.h"
 
 struct mg_context;
 
 namespace jvm_exporter {
 
-/// civetweb with its socket and threads, between the network and the routes.
+/// Between the network and the routes: civetweb accepts a connection, the lobby and the workers decide when it is
+/// served, and civetweb serves it.
 class Transport {
  public:
   /// Throws if the host does not resolve or TLS cannot start. `routes` must outlive it.
@@ -25,6 +28,9 @@ class Transport {
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
 
+  /// Takes up TLS, or its new settings. Throws, and changes nothing, if it cannot. For one thread at a time.
+  void Configure(const WebConfig& config);
+
   /// Binds and starts to serve. After an error it may be called again.
   std::error_code Listen();
 
@@ -33,17 +39,24 @@ class Transport {
 
  private:
   std::error_code Start(const std::string& endpoint);
-  void RunLobby(mg_context* context) noexcept;
+  void OnAccepted(Descriptor socket) noexcept;
+  void Serve(Descriptor socket, bool is_tls) noexcept;
 
   Routes& routes_;
   /// In civetweb's spelling. Each is tried if the machine does not have the one before.
   const std::vector<std::string> endpoints_;
-  const int workers_;
-  std::optional<TlsContext> tls_;
-  Lobby lobby_;
-  mg_context* context_ = nullptr;
+  Current<std::shared_ptr<TlsContext>> tls_;
+  std::atomic<mg_context*> context_ = nullptr;
+  int listener_ = -1;
   std::atomic<int> logged_errno_ = 0;
   std::atomic<std::uint16_t> port_ = 0;
+  Latch stopping_;
+  /// For accepting, for the lobby and for health checks: a twentieth of a core.
+  CpuBudget door_budget_{20, std::chrono::milliseconds(50)};
+  std::chrono::nanoseconds accepting_charged_{};
+  Alarm alarm_;
+  Workers workers_;
+  Lobby lobby_;
 };
 
 }  // namespace jvm_exporter

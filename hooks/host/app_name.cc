@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hooks/process/fields.h"
-#include "metrics/text.h"
+#include "metrics/model/text.h"
 
 namespace jvm_exporter {
 namespace {

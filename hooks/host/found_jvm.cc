@@ -8,8 +8,9 @@
 
 #include "hooks/host/app_name.h"
 #include "hooks/host/perf_mapping.h"
+#include "hooks/hotspot/perf_heap.h"
 #include "hooks/process/fields.h"
-#include "metrics/text.h"
+#include "metrics/model/text.h"
 
 namespace jvm_exporter {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "hooks/collector_rules.h"
 #include "hooks/host/perf_copy.h"
+#include "hooks/jvm/collector_rules.h"
 #include "hooks/process/procfs.h"
 
 namespace jvm_exporter {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "hooks/descriptor.h"
 #include "hooks/hotspot/perf_data.h"
+#include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "hooks/descriptor.h"
 #include "hooks/process/procfs.h"
+#include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
 

@@ -1,13 +1,12 @@
 #include "hooks/host/perf_report.h"
 
-#include <algorithm>
 #include <array>
 #include <span>
 
-#include "hooks/collector_rules.h"
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/perf_metrics.h"
 #include "hooks/hotspot/perf_statistics.h"
+#include "hooks/jvm/collector_rules.h"
 #include "metrics/catalog/memory.h"
 #include "metrics/catalog/runtime.h"
 
@@ -45,11 +44,8 @@ constexpr std::array kNeedWatching = {&family::kPoolAllocated, &family::kPoolPea
                                       &family::kPoolPeakMax, &family::kPoolRecentPeak};
 
 void AddHeapWithout(const HeapModel& heap, std::span<const Family* const> left_out, Snapshot& out) {
-  Snapshot all;
-  heap.CollectInto(all);
-  for (const auto& [family, series] : all.entries()) {
-    if (std::ranges::count(left_out, family) == 0) out.Append(*family, series);
-  }
+  heap.AddTo(out);
+  for (const Family* family : left_out) out.Erase(*family);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "hooks/hotspot/perf_data.h"
-#include "hooks/source_options.h"
-#include "metrics/heap_model.h"
+#include "hooks/source/source_options.h"
+#include "metrics/heap/heap_model.h"
 
 // What can honestly be told of a JVM from outside it.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 namespace jvm_exporter {
 namespace {
@@ -32,6 +33,12 @@ void ProcessTable::Scan(const Visitor& visitor) {
     return entry.second.last_seen != scans_;
   });
   if (problem) throw std::runtime_error(*problem);
+}
+
+void ProcessTable::Reconsider() {
+  for (auto& [pid, entry] : entries_) {
+    if (std::exchange(entry.settled, false)) entry.next_look = 0;
+  }
 }
 
 void ProcessTable::Visit(pid_t pid, const Visitor& visitor) {

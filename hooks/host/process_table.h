@@ -28,6 +28,9 @@ class ProcessTable {
   /// Throws std::runtime_error, after it has done all that it can, if procfs or a process in it could not be read.
   void Scan(const Visitor& visitor);
 
+  /// Has the next scan offer again the processes that were settled.
+  void Reconsider();
+
  private:
   struct Entry {
     double started = 0;

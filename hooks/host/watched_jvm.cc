@@ -8,8 +8,9 @@
 #include "hooks/host/perf_report.h"
 #include "hooks/process/container_source.h"
 #include "hooks/process/process_source.h"
+#include "hooks/source/function_source.h"
 #include "metrics/catalog/host.h"
-#include "metrics/threshold_warnings.h"
+#include "metrics/heap/threshold_warnings.h"
 
 namespace jvm_exporter {
 namespace {
@@ -17,14 +18,14 @@ namespace {
 /// Fewer than the agent keeps, since there may be thousands of JVMs.
 constexpr std::size_t kEventCapacity = 64;
 
-class Step final : public Source {
- public:
-  explicit Step(std::function<void(Snapshot&)> read) : read_(std::move(read)) {}
-  void Read(Snapshot& out) override { read_(out); }
-
- private:
-  std::function<void(Snapshot&)> read_;
-};
+/// Makes or retires a source, as its switch says.
+void Switch(bool on, std::unique_ptr<Source>& source, Feed& feed,
+            const std::function<std::unique_ptr<Source>()>& make) {
+  if (on == (source != nullptr)) return;
+  if (source) source->Retire();
+  feed.Clear();
+  source = on ? make() : nullptr;
+}
 
 /// Empty if PerfData lets the threshold be tested.
 std::string_view Obstacle(const ThresholdSpec& spec, const CollectorRules& rules) {
@@ -56,26 +57,39 @@ std::vector<ThresholdSpec> Testable(std::vector<ThresholdSpec> specs, const Coll
 
 }  // namespace
 
-WatchedJvm::WatchedJvm(FoundJvm found, const std::vector<ThresholdSpec>& thresholds, const AllSourceSettings& settings)
+WatchedJvm::WatchedJvm(FoundJvm found)
     : found_(std::move(found)),
-      settings_(settings),
       labels_{{"pid", std::to_string(found_.process.pid.value_or(0))}, {"app", found_.app}},
-      heap_(Testable(thresholds, found_.rules, untestable_), kEventCapacity) {
+      heap_({}, kEventCapacity) {
   if (!found_.perf) perf_feed_.Fail(found_.problem);
-  if (settings.at("process").enabled) process_ = std::make_unique<ProcessSource>(found_.process);
-  if (settings.at("container").enabled) container_ = std::make_unique<ContainerSource>(heap_, found_.process);
+}
+
+void WatchedJvm::Configure(const std::vector<ThresholdSpec>& thresholds,
+                           std::shared_ptr<const AllSourceSettings> settings) {
+  settings_ = std::move(settings);
+  untestable_.clear();
+  heap_.SetThresholds(Testable(thresholds, found_.rules, untestable_));
+  Switch(settings_->at("process").enabled, process_, process_feed_,
+         [this] { return std::make_unique<ProcessSource>(found_.process); });
+  Switch(settings_->at("container").enabled, container_, container_feed_,
+         [this] { return std::make_unique<ContainerSource>(heap_, found_.process); });
+  if (settings_->at("memory").enabled) return;
+  if (perf_heap_) perf_heap_->Retire();
+  perf_heap_.reset();
+  memory_feed_.Clear();
 }
 
 void WatchedJvm::PollPerfData() {
   if (!found_.perf) return;
   const PerfData* perf = nullptr;
-  Step counters([&](Snapshot& out) {
+  FunctionSource counters([&](Snapshot& out) {
     perf = &found_.perf->Read();
-    AddPerfCounters(*perf, settings_, out);
+    AddPerfCounters(*perf, *settings_, out);
   });
   const bool readable = perf_feed_.Refresh(counters);
-  Step memory([&](Snapshot& /*out*/) { ObserveHeap(*perf); });
-  if (readable && settings_.at("memory").enabled) memory_feed_.Refresh(memory);
+  FunctionSource memory([&](Snapshot& /*out*/) { ObserveHeap(*perf); });
+  if (readable && settings_->at("memory").enabled && !memory_feed_.Refresh(memory) && perf_heap_)
+    perf_heap_->Withdraw();
   readable_ = readable;
 }
 
@@ -98,11 +112,11 @@ std::vector<std::string> WatchedJvm::ThresholdWarnings() const {
   return warnings;
 }
 
-void WatchedJvm::CollectInto(Snapshot& out) const {
+void WatchedJvm::AddTo(Snapshot& out) const {
   out.Add(family::kProcessInfo, {found_.user, found_.container_id}, 1);
-  for (const Feed* feed : {&perf_feed_, &process_feed_, &container_feed_}) feed->CollectInto(out);
+  for (const Feed* feed : {&perf_feed_, &process_feed_, &container_feed_}) feed->AddTo(out);
   if (!readable_) return;
-  memory_feed_.CollectInto(out);
+  memory_feed_.AddTo(out);
   AddPolledHeap(heap_, out);
 }
 

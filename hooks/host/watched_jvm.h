@@ -8,17 +8,19 @@
 
 #include "hooks/host/found_jvm.h"
 #include "hooks/hotspot/perf_heap.h"
-#include "hooks/source_options.h"
-#include "metrics/feed.h"
-#include "metrics/heap_model.h"
+#include "hooks/source/source_options.h"
+#include "metrics/heap/heap_model.h"
+#include "metrics/model/feed.h"
 
 namespace jvm_exporter {
 
 /// One JVM, as it is seen from outside. One thread polls it; scrapes see what that has read, and touch no file.
-class WatchedJvm final : public Collector {
+class WatchedJvm final : public Scrapeable {
  public:
-  /// `settings` must outlive this object.
-  WatchedJvm(FoundJvm found, const std::vector<ThresholdSpec>& thresholds, const AllSourceSettings& settings);
+  explicit WatchedJvm(FoundJvm found);
+
+  /// Call it before the first poll, and between any two.
+  void Configure(const std::vector<ThresholdSpec>& thresholds, std::shared_ptr<const AllSourceSettings> settings);
 
   /// Neither throws: a failure shows in the scrape.
   void PollPerfData();
@@ -27,18 +29,19 @@ class WatchedJvm final : public Collector {
   /// One sentence for each of the user's thresholds that is not in force, once the JVM has been polled.
   [[nodiscard]] std::vector<std::string> ThresholdWarnings() const;
 
+  [[nodiscard]] const FoundJvm& found() const { return found_; }
   [[nodiscard]] const HeapModel& heap() const { return heap_; }
-  /// `pid` and `app`, which CollectInto leaves to the caller.
-  [[nodiscard]] std::span<const prometheus::ClientMetric::Label> labels() const { return labels_; }
+  /// `pid` and `app`, which AddTo leaves to the caller.
+  [[nodiscard]] LabelSpan labels() const { return labels_; }
 
-  void CollectInto(Snapshot& out) const override;
+  void AddTo(Snapshot& out) const override;
 
  private:
   void ObserveHeap(const PerfData& perf);
 
   FoundJvm found_;
-  const AllSourceSettings& settings_;
-  const std::vector<prometheus::ClientMetric::Label> labels_;
+  std::shared_ptr<const AllSourceSettings> settings_;
+  const std::vector<Label> labels_;
   std::vector<std::string> untestable_;
   HeapModel heap_;
   std::optional<PerfHeap> perf_heap_;

@@ -5,7 +5,7 @@
 
 #include "hooks/hotspot/sources.h"
 #include "hooks/hotspot/vm_flags.h"
-#include "hooks/warn.h"
+#include "hooks/source/warn.h"
 #include "metrics/catalog/hotspot.h"
 
 namespace jvm_exporter {
@@ -21,7 +21,7 @@ std::unique_ptr<Source> MakeChosenFlags(const SourceContext& context) {
   constexpr std::size_t kLongestValue = 512;
   const VmFlags flags(context.hotspot->structs());
   const auto& names = context.settings.Get<std::vector<std::string>>("names");
-  Snapshot strings;
+  const auto strings = std::make_shared<Snapshot>();
   std::vector<VmFlags::Flag> polled;
   std::string unknown;
   for (const std::string& name : std::set(names.begin(), names.end())) {
@@ -29,14 +29,14 @@ std::unique_ptr<Source> MakeChosenFlags(const SourceContext& context) {
     if (!flag) {
       unknown += " " + name;
     } else if (flag->kind == VmFlags::Kind::kString) {
-      strings.Add(family::kFlag, {name, flag->Text().substr(0, kLongestValue)}, 1);
+      strings->Add(family::kFlag, {name, flag->Text().substr(0, kLongestValue)}, 1);
     } else {
       polled.push_back(*flag);
     }
   }
   if (!unknown.empty()) Warn("collectors.vm_flags.names: left out, because this JVM has no such flag:" + unknown);
   return SourceOf([strings, polled](Snapshot& out) {
-    out.Merge(strings);
+    out.Share(strings);
     for (const VmFlags::Flag& flag : polled) out.Add(family::kFlag, {flag.name, flag.Text()}, 1);
   });
 }

@@ -1,11 +1,11 @@
 #include "hooks/hotspot/diagnostic_commands.h"
 #include "hooks/hotspot/diagnostic_text.h"
 #include "hooks/hotspot/sources.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 
-std::unique_ptr<Source> MakeCodeCache(const SourceContext& context) {
+std::unique_ptr<Source> MakeCodeCache(const JvmContext& context) {
   constexpr const char* kCommand = "Compiler.codecache";
   // Nobody asked for this source, so under Epsilon it stands down without a warning.
   if (context.metrics.heap().freeing() == Freeing::kNever) return nullptr;

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "hooks/hotspot/hotspot.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
@@ -94,7 +94,7 @@ bool RunsCommands(void* slot, Jni& jni) {
 
 // An update release can move slots and keep its version, and a wrong call with real arguments crashes the JVM. So the
 // slot has to identify itself first, each step making the next one safe.
-DiagnosticCommands::DiagnosticCommands(const SourceContext& context) : jni_(context.jni) {
+DiagnosticCommands::DiagnosticCommands(const JvmContext& context) : jni_(context.jni) {
   if (context.metrics.heap().freeing() == Freeing::kNever) {
     throw std::runtime_error("diagnostic commands take Java heap, which Epsilon never frees");
   }

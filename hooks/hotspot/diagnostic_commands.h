@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "hooks/management/jni.h"
-#include "hooks/source_spec.h"
+#include "hooks/jvm/jni.h"
+#include "hooks/source/source_spec.h"
 
 namespace jvm_exporter {
 
@@ -15,7 +15,7 @@ class DiagnosticCommands {
  public:
   /// Throws std::runtime_error unless the table is of a known version and proves to be laid out as that version is.
   /// Also throws under Epsilon, which would never give the heap back.
-  explicit DiagnosticCommands(const SourceContext& context);
+  explicit DiagnosticCommands(const JvmContext& context);
 
   [[nodiscard]] bool Has(std::string_view command) const;
   [[nodiscard]] std::string Run(const char* command_line) const;

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "metrics/snapshot.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 

@@ -3,6 +3,7 @@
 
 #include "hooks/hotspot/sources.h"
 #include "hooks/hotspot/vm_flags.h"
+#include "hooks/hotspot/vm_memory.h"
 #include "metrics/catalog/hotspot.h"
 
 namespace jvm_exporter {
@@ -12,11 +13,12 @@ namespace {
 class G1Regions final : public Source {
  public:
   explicit G1Regions(const VmStructs& structs) : sets_count_bytes_(structs.Field("HeapRegionSetBase::_count")) {
+    VmMemory memory;
     const auto at = [&](std::string_view names, std::uintptr_t object) {
       const std::optional<VmField> field = structs.Field(names);
       if (!field || (!field->is_static && object == 0))
         throw std::runtime_error("this JVM does not say where G1's regions are");
-      return field->is_pointer ? ReadVmMemory<std::uintptr_t>(field->In(object)) : field->In(object);
+      return field->is_pointer ? memory.Require<std::uintptr_t>(field->In(object)) : field->In(object);
     };
     const auto size_of = [&](std::uintptr_t set) {
       return sets_count_bytes_ ? at("HeapRegionSetCount::_capacity", at("HeapRegionSetBase::_count", set))
@@ -24,7 +26,7 @@ class G1Regions final : public Source {
     };
     const std::uintptr_t heap = at("Universe::_collectedHeap", 0);
     const std::uintptr_t sizes = at("G1CollectedHeap::_monitoring_support|G1CollectedHeap::_g1mm", heap);
-    region_size_ = ReadVmMemory<std::size_t>(at("G1HeapRegion::GrainBytes|HeapRegion::GrainBytes", 0));
+    region_size_ = memory.Require<std::size_t>(at("G1HeapRegion::GrainBytes|HeapRegion::GrainBytes", 0));
     eden_bytes_ = at("G1MonitoringSupport::_eden_space_used|G1MonitoringSupport::_eden_used", sizes);
     survivor_bytes_ =
         at("G1MonitoringSupport::_survivor_space_committed|G1MonitoringSupport::_survivor_committed", sizes);
@@ -34,11 +36,12 @@ class G1Regions final : public Source {
   }
 
   void Read(Snapshot& out) override {
+    VmMemory memory;
     const auto regions = [&](std::uintptr_t bytes) {
-      return (ReadVmMemory<std::size_t>(bytes) + region_size_ - 1) / region_size_;
+      return (memory.Require<std::size_t>(bytes) + region_size_ - 1) / region_size_;
     };
     const auto regions_in = [&](std::uintptr_t set) {
-      return sets_count_bytes_ ? regions(set) : ReadVmMemory<std::uint32_t>(set);
+      return sets_count_bytes_ ? regions(set) : memory.Require<std::uint32_t>(set);
     };
     out.Add(family::kGcRegions, {"eden"}, regions(eden_bytes_));
     out.Add(family::kGcRegions, {"survivor"}, regions(survivor_bytes_));

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "hooks/hotspot/vm_flags.h"
+#include "hooks/hotspot/vm_memory.h"
 
 namespace jvm_exporter {
 namespace {
@@ -15,9 +16,12 @@ std::span<const std::byte> PerfMemory(const VmStructs& structs) {
   if (!start || !capacity || !start->is_static || !capacity->is_static) {
     throw std::runtime_error("this JVM does not say where its PerfData is");
   }
-  const auto* memory = ReadVmMemory<const std::byte*>(start->location);
-  if (memory == nullptr) throw std::runtime_error("PerfData is switched off by -XX:-UsePerfData");
-  return {memory, ReadVmMemory<std::size_t>(capacity->location)};
+  VmMemory memory;
+  const auto address = memory.Require<std::uintptr_t>(start->location);
+  if (address == 0) throw std::runtime_error("PerfData is switched off by -XX:-UsePerfData");
+  const auto size = memory.Require<std::size_t>(capacity->location);
+  if (!memory.Has(address, size)) throw std::runtime_error("this JVM's PerfData is not where it says");
+  return {reinterpret_cast<const std::byte*>(address), size};
 }
 
 }  // namespace
@@ -50,7 +54,7 @@ void* HotSpot::Symbol(const char* name) const { return dlsym(library_, name); }
 std::optional<std::uint64_t> HotSpot::SizeFlag(std::string_view name) const try {
   const std::optional<VmFlags::Flag> flag = VmFlags(structs_).Find(name);
   if (!flag || flag->kind != VmFlags::Kind::kUint64) return std::nullopt;
-  return ReadVmMemory<std::uint64_t>(flag->address);
+  return VmMemory().Read<std::uint64_t>(flag->address);
 } catch (const std::runtime_error&) {
   return std::nullopt;
 }

@@ -11,7 +11,7 @@ namespace {
 
 class NativeMemory final : public Source {
  public:
-  explicit NativeMemory(const SourceContext& context)
+  explicit NativeMemory(const JvmContext& context)
       : commands_(context), period_(context.settings.Get<std::chrono::seconds>("period")) {}
 
   void Read(Snapshot& out) override {
@@ -35,7 +35,7 @@ class NativeMemory final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeNativeMemory(const SourceContext& context) {
+std::unique_ptr<Source> MakeNativeMemory(const JvmContext& context) {
   const std::string level = VmFlags(context.hotspot->structs()).Text("NativeMemoryTracking");
   return level.empty() || level == "off" ? nullptr : std::make_unique<NativeMemory>(context);
 }

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "hooks/collector_rules.h"
 #include "hooks/hotspot/perf_data.h"
+#include "hooks/jvm/collector_rules.h"
 
 namespace jvm_exporter {
 

@@ -41,6 +41,10 @@ Limits HeapLimits(const HeapModel& model, const std::vector<PerfHeap::Pool>& poo
 
 }  // namespace
 
+const CollectorRules* RulesOf(const PerfData& perf) {
+  return RulesBySignature([&perf](std::string_view name) { return perf.Text(name); });
+}
+
 std::string CollectorCounter(int collector, std::string_view counter) {
   return ("sun.gc.collector." + std::to_string(collector) + ".").append(counter);
 }
@@ -106,6 +110,17 @@ void PerfHeap::ObserveCollections(const PerfData& perf, const PoolSample& sample
     }
     model_.Observe(end);
   }
+}
+
+void PerfHeap::Withdraw() noexcept {
+  for (const Pool& pool : pools_) model_.Withdraw(pool.id);
+  model_.Withdraw(HeapModel::kHeap);
+}
+
+void PerfHeap::Retire() {
+  Withdraw();
+  for (const Pool& pool : pools_) model_.Retire(pool.id);
+  model_.Retire(HeapModel::kHeap);
 }
 
 void AddCollectionCounts(const PerfData& perf, Snapshot& out) {

@@ -5,11 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "hooks/collector_rules.h"
 #include "hooks/hotspot/perf_data.h"
-#include "metrics/heap_model.h"
+#include "hooks/jvm/collector_rules.h"
+#include "metrics/heap/heap_model.h"
 
 namespace jvm_exporter {
+
+/// Null for a collector that we do not know.
+const CollectorRules* RulesOf(const PerfData& perf);
 
 /// Reports on a heap from PerfData alone: in host mode, and in the agent where MXBeans are missing or cost too much.
 /// For one thread at a time. Each call may be given a new copy of the same JVM's PerfData.
@@ -37,6 +40,10 @@ class PerfHeap {
   /// `sample` has it. A G1 or CMS cycle is taken to have left the lowest usage that was sampled before the next one.
   /// PerfData does not tell when a cycle of ZGC or Shenandoah ends, nor of G1 on JDK 8.
   void ObserveCollections(const PerfData& perf, const PoolSample& sample);
+
+  /// For when PerfData cannot be read, and for when it no longer is: see HeapModel.
+  void Withdraw() noexcept;
+  void Retire();
 
  private:
   struct Count {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "hooks/core_sources.h"
 #include "hooks/hotspot/perf_heap.h"
-#include "hooks/jvmti/pause_watcher.h"
+#include "hooks/hotspot/pool_probes.h"
+#include "hooks/hotspot/sources.h"
 
 namespace jvm_exporter {
 namespace {
@@ -43,6 +43,9 @@ class PerfMemorySource final : public Source {
     if (sample.epoch % 2 == 0 && sample.epoch == heap_.epoch()) heap_.Observe(sample);
   }
 
+  void Withdraw() noexcept override { perf_heap_.Withdraw(); }
+  void Retire() override { perf_heap_.Retire(); }
+
  private:
   static std::optional<Bytes> MetaspaceMax(const HotSpot& hotspot) {
     const std::optional<std::uint64_t> flag = hotspot.SizeFlag("MaxMetaspaceSize");
@@ -59,10 +62,9 @@ class PerfMemorySource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakePerfMemorySource(const SourceContext& context) {
+std::unique_ptr<Source> MakePerfMemorySource(const JvmContext& context) {
   if (context.hotspot == nullptr) throw std::runtime_error("neither MXBeans nor HotSpot's PerfData can be used");
-  return std::make_unique<PerfMemorySource>(*context.hotspot, context.metrics.heap(),
-                                            context.pauses != nullptr ? context.pauses->probes() : nullptr);
+  return std::make_unique<PerfMemorySource>(*context.hotspot, context.metrics.heap(), context.pauses.probes);
 }
 
 }  // namespace jvm_exporter

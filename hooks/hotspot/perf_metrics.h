@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "hooks/hotspot/perf_data.h"
-#include "metrics/snapshot.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 

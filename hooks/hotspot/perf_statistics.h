@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hooks/hotspot/perf_data.h"
-#include "metrics/snapshot.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 

@@ -16,6 +16,11 @@ const PoolRule* PerfRuleOf(std::string_view pool) {
   return rule != pools.end() ? &*rule : nullptr;
 }
 
+std::optional<Level> ReadAfresh(const StructProbe& probe) {
+  VmMemory memory;
+  return probe.Read(memory);
+}
+
 bool Between(Bytes value, Bytes one, Bytes other) {
   return std::min(one, other) <= value && value <= std::max(one, other);
 }
@@ -51,9 +56,9 @@ std::optional<Level> PoolProbes::Check(PoolId pool, const std::function<std::opt
   const std::optional<StructProbe>& probe = slots_[pool].fields;
   if (!probe) return ask_jvm();
   const GcEpoch epoch = heap_.epoch();
-  const std::optional<Level> before = probe->Read();
+  const std::optional<Level> before = ReadAfresh(*probe);
   const std::optional<Level> truth = ask_jvm();
-  const std::optional<Level> after = probe->Read();
+  const std::optional<Level> after = ReadAfresh(*probe);
   if (truth && epoch % 2 == 0 && epoch == heap_.epoch()) {
     Judge(pool, before && after && Between(truth->used, before->used, after->used) &&
                     Between(truth->committed, before->committed, after->committed));
@@ -65,7 +70,7 @@ std::optional<Level> PoolProbes::CheckCommitted(PoolId pool, Bytes committed) {
   const Slot& slot = slots_[pool];
   if (!slot.fields) return std::nullopt;
   const GcEpoch epoch = heap_.epoch();
-  const std::optional<Level> level = slot.fields->Read();
+  const std::optional<Level> level = ReadAfresh(*slot.fields);
   if (epoch % 2 != 0 || epoch != heap_.epoch()) return std::nullopt;
   // PerfData can lag behind a change of size, so here a disagreement proves nothing.
   if (level && level->committed == committed) Judge(pool, true);
@@ -102,13 +107,16 @@ void PoolProbes::Report() {
   }
 }
 
-[[gnu::hot]] void PoolProbes::ReadAtStart(PoolLevels& levels) const noexcept { ReadAtFinish(levels, false); }
+void PoolProbes::ReadBetweenPauses(PoolLevels& levels) const noexcept {
+  VmMemory memory;
+  Read(levels, false, memory);
+}
 
-[[gnu::hot]] void PoolProbes::ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) const noexcept {
+[[gnu::hot]] void PoolProbes::Read(PoolLevels& levels, bool perf_data_is_fresh, VmMemory& memory) const noexcept {
   for (PoolId pool = 0; pool < slots_.size(); ++pool) {
     const Slot& slot = slots_[pool];
     if (slot.trust_fields) {
-      levels[pool] = slot.fields->Read();
+      levels[pool] = slot.fields->Read(memory);
     } else if (perf_data_is_fresh && slot.trust_counters) {
       levels[pool] = slot.counters->Read();
     }

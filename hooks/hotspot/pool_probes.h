@@ -10,13 +10,13 @@
 #include "hooks/hotspot/hotspot.h"
 #include "hooks/hotspot/perf_space.h"
 #include "hooks/hotspot/struct_probe.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 
 /// The ways in which a GC hook can read pools without blocking, and how far each is trusted. The sampler adds and
-/// checks them; the two Read functions are for the hook. It keeps the model's exactness, and the feed "pool_probes",
-/// true.
+/// checks them; ReadAtStart and ReadAtFinish are for the hook. It keeps the model's exactness, and the feed
+/// "pool_probes", true.
 class PoolProbes {
  public:
   /// `pauses_are_named` says whether the hook knows which pools each pause collects.
@@ -33,9 +33,14 @@ class PoolProbes {
   /// Where there are no MXBeans to ask: trusts a probe whose committed size is `committed`, and returns its reading.
   std::optional<Level> CheckCommitted(PoolId pool, Bytes committed);
 
-  void ReadAtStart(PoolLevels& levels) const noexcept;
+  /// The trusted probes' readings, for the sampler.
+  void ReadBetweenPauses(PoolLevels& levels) const noexcept;
+
+  void ReadAtStart(PoolLevels& levels) noexcept { ReadAtFinish(levels, false); }
   /// `perf_data_is_fresh` says whether this pause has brought PerfData up to date.
-  void ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) const noexcept;
+  void ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) noexcept {
+    Read(levels, perf_data_is_fresh, hook_memory_);
+  }
 
  private:
   struct Slot {
@@ -49,6 +54,7 @@ class PoolProbes {
     std::string problem;
   };
 
+  void Read(PoolLevels& levels, bool perf_data_is_fresh, VmMemory& memory) const noexcept;
   void Judge(PoolId pool, bool agrees);
   void Report();
 
@@ -57,6 +63,8 @@ class PoolProbes {
   Feed& feed_;
   bool pauses_are_named_;
   std::array<Slot, kMaxPools> slots_;
+  /// Kept, so that a pause makes no system call while the trusted probes lead where they did.
+  VmMemory hook_memory_;
 };
 
 }  // namespace jvm_exporter

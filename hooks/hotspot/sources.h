@@ -1,39 +1,35 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
 #include <memory>
 #include <string>
-#include <utility>
+#include <vector>
 
 #include "hooks/hotspot/hotspot.h"
-#include "hooks/source_spec.h"
+#include "hooks/source/function_source.h"
+#include "hooks/source/source_spec.h"
 
 namespace jvm_exporter {
 
-/// A source that is a function and a fixed period.
-inline std::unique_ptr<Source> SourceOf(std::function<void(Snapshot&)> read,
-                                        std::chrono::seconds period = std::chrono::seconds(1)) {
-  struct Function final : Source {
-    Function(std::function<void(Snapshot&)> read, std::chrono::seconds every) : read(std::move(read)), every(every) {}
-    void Read(Snapshot& out) override { read(out); }
-    [[nodiscard]] std::chrono::seconds period() const override { return every; }
+std::vector<SourceSpec> HotSpotSources();
 
-    std::function<void(Snapshot&)> read;
-    std::chrono::seconds every;
-  };
-  return std::make_unique<Function>(std::move(read), period);
+/// The maker of a source that is one function of PerfData. It fails on a HotSpot that has none.
+template <void (*kAdd)(const PerfData&, Snapshot&)>
+std::unique_ptr<Source> FromPerfData(const SourceContext& context) {
+  if (context.hotspot == nullptr) return nullptr;
+  return SourceOf([&perf = context.hotspot->RequirePerf()](Snapshot& out) { kAdd(perf, out); });
 }
+
+std::unique_ptr<Source> MakePerfMemorySource(const JvmContext& context);
 
 // What sources.cc lists. Each is called only on HotSpot.
 std::unique_ptr<Source> MakeGcConfig(const SourceContext& context);
 std::unique_ptr<Source> MakeGcRegions(const SourceContext& context);
 std::unique_ptr<Source> MakeCompilerConfig(const SourceContext& context);
-std::unique_ptr<Source> MakeCodeCache(const SourceContext& context);
-std::unique_ptr<Source> MakeNativeMemory(const SourceContext& context);
-std::unique_ptr<Source> MakeClassLoaders(const SourceContext& context);
-std::unique_ptr<Source> MakeClassHistogram(const SourceContext& context);
 std::unique_ptr<Source> MakeChosenFlags(const SourceContext& context);
+std::unique_ptr<Source> MakeCodeCache(const JvmContext& context);
+std::unique_ptr<Source> MakeNativeMemory(const JvmContext& context);
+std::unique_ptr<Source> MakeClassLoaders(const JvmContext& context);
+std::unique_ptr<Source> MakeClassHistogram(const JvmContext& context);
 
 /// Throws std::invalid_argument unless `name` could be that of a flag.
 void CheckFlagName(const std::string& name);

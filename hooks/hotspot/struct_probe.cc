@@ -111,22 +111,21 @@ std::optional<StructProbe> StructProbe::Find(const VmStructs& structs, std::stri
   throw std::runtime_error("this JVM has no field " + missing + ", so " + std::string(pool) + " is only sampled");
 }
 
-[[gnu::hot]] std::optional<std::uintptr_t> StructProbe::Follow(const Path& path) noexcept {
+[[gnu::hot]] std::optional<std::uintptr_t> StructProbe::Follow(const Path& path, VmMemory& memory) noexcept {
   std::uintptr_t at = 0;
   for (const VmField& field : path) {
     at = field.In(at);
-    if (at % sizeof(at) != 0) return std::nullopt;
-    if (&field == &path.back()) return ReadVmMemory<std::uintptr_t>(at);
-    if (field.is_pointer) at = ReadVmMemory<std::uintptr_t>(at);
+    if (&field == &path.back()) return memory.Read<std::uintptr_t>(at);
+    if (field.is_pointer) at = memory.Read<std::uintptr_t>(at).value_or(0);
     if (at == 0) return std::nullopt;
   }
   return at;
 }
 
-[[gnu::hot]] std::optional<Level> StructProbe::Read() const noexcept {
-  const std::optional<std::uintptr_t> bottom = Follow(bottom_);
-  const std::optional<std::uintptr_t> used = Follow(used_);
-  const std::optional<std::uintptr_t> committed = Follow(committed_);
+[[gnu::hot]] std::optional<Level> StructProbe::Read(VmMemory& memory) const noexcept {
+  const std::optional<std::uintptr_t> bottom = Follow(bottom_, memory);
+  const std::optional<std::uintptr_t> used = Follow(used_, memory);
+  const std::optional<std::uintptr_t> committed = Follow(committed_, memory);
   if (!bottom || !used || !committed) return std::nullopt;
   const Level level{static_cast<Bytes>(*used - *bottom), static_cast<Bytes>(*committed - *bottom)};
   if (level.used < 0 || level.committed < 0) return std::nullopt;

@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "hooks/hotspot/vm_memory.h"
 #include "hooks/hotspot/vm_structs.h"
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 
@@ -20,14 +21,14 @@ class StructProbe {
   /// Whether it reads the whole heap, for want of anything on the pool itself.
   [[nodiscard]] bool reads_whole_heap() const { return reads_whole_heap_; }
 
-  /// Safe inside a GC pause. Nothing if the fields make no sense.
-  [[nodiscard]] std::optional<Level> Read() const noexcept;
+  /// Safe inside a GC pause. Nothing if the fields cannot be read or make no sense.
+  [[nodiscard]] std::optional<Level> Read(VmMemory& memory) const noexcept;
 
  private:
   /// Fields to follow from the heap object. The last is the number, or the address, that is wanted.
   using Path = std::vector<VmField>;
 
-  static std::optional<std::uintptr_t> Follow(const Path& path) noexcept;
+  static std::optional<std::uintptr_t> Follow(const Path& path, VmMemory& memory) noexcept;
 
   Path used_;
   Path committed_;

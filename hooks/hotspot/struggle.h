@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "metrics/heap_model.h"
+#include "metrics/heap/heap_model.h"
 
 namespace jvm_exporter {
 

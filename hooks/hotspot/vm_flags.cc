@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "hooks/hotspot/vm_memory.h"
+
 namespace jvm_exporter {
 namespace {
 
@@ -25,40 +27,39 @@ constexpr std::pair<std::string_view, Kind> kWitnesses[] = {
     {"ErrorFile", Kind::kString}, {"OnError", Kind::kString},
 };
 
-std::optional<Kind> KindOf(const VmField& type, std::uintptr_t flag) {
-  std::size_t position = ReadVmMemory<std::uint32_t>(type.In(flag));
+std::optional<Kind> KindOf(const VmField& type, std::uintptr_t flag, VmMemory& memory) {
+  std::size_t position = memory.Require<std::uint32_t>(type.In(flag));
   if (type.is_pointer) {
-    const std::string_view name = ReadVmMemory<const char*>(type.In(flag));
+    const std::string_view name = memory.RequireText(type.In(flag));
     position = std::ranges::find(kTypes, name, [](const auto& known) { return known.first; }) - kTypes;
   }
   return position < std::size(kTypes) ? std::optional(kTypes[position].second) : std::nullopt;
 }
 
-double DoubleAt(std::uintptr_t address) { return std::bit_cast<double>(ReadVmMemory<std::uint64_t>(address)); }
-
 }  // namespace
 
 std::string VmFlags::Flag::Text() const {
+  VmMemory memory;
   switch (kind) {
     case Kind::kBool:
-      return ReadVmMemory<std::uint8_t>(address) != 0 ? "true" : "false";
+      return memory.Require<std::uint8_t>(address) != 0 ? "true" : "false";
     case Kind::kInt32:
-      return std::to_string(ReadVmMemory<std::int32_t>(address));
+      return std::to_string(memory.Require<std::int32_t>(address));
     case Kind::kUint32:
-      return std::to_string(ReadVmMemory<std::uint32_t>(address));
+      return std::to_string(memory.Require<std::uint32_t>(address));
     case Kind::kInt64:
-      return std::to_string(ReadVmMemory<std::int64_t>(address));
+      return std::to_string(memory.Require<std::int64_t>(address));
     case Kind::kUint64:
-      return std::to_string(ReadVmMemory<std::uint64_t>(address));
+      return std::to_string(memory.Require<std::uint64_t>(address));
     case Kind::kDouble: {
+      const auto value = std::bit_cast<double>(memory.Require<std::uint64_t>(address));
       std::array<char, 320> text{};
-      return {text.data(), std::to_chars(text.begin(), text.end(), DoubleAt(address), std::chars_format::fixed, 6).ptr};
+      return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed, 6).ptr};
     }
     case Kind::kString:
       break;
   }
-  const auto* text = ReadVmMemory<const char*>(address);
-  return text != nullptr ? text : "";
+  return std::string(memory.RequireText(address));
 }
 
 VmFlags::VmFlags(const VmStructs& structs) {
@@ -71,13 +72,14 @@ VmFlags::VmFlags(const VmStructs& structs) {
   if (!table || !count || !name || !type || !address || !size || !table->is_static || !count->is_static) {
     throw std::runtime_error("this JVM does not say where its flags are");
   }
-  auto flag = ReadVmMemory<std::uintptr_t>(table->location);
+  VmMemory memory;
+  auto flag = memory.Require<std::uintptr_t>(table->location);
   // The count's low half will do, whatever its width. The table ends in a flag with no name.
-  for (auto left = ReadVmMemory<std::uint32_t>(count->location); left > 0; --left, flag += *size) {
-    const auto* text = ReadVmMemory<const char*>(name->In(flag));
-    if (text == nullptr) break;
-    const std::optional<Kind> kind = KindOf(*type, flag);
-    const auto value = ReadVmMemory<std::uintptr_t>(address->In(flag));
+  for (auto left = memory.Require<std::uint32_t>(count->location); left > 0; --left, flag += *size) {
+    const std::string_view text = memory.RequireText(name->In(flag));
+    if (text.empty()) break;
+    const std::optional<Kind> kind = KindOf(*type, flag, memory);
+    const auto value = memory.Require<std::uintptr_t>(address->In(flag));
     if (kind && value != 0) flags_.push_back({text, *kind, value});
   }
   for (const auto& [witness, kind] : kWitnesses) {

@@ -21,7 +21,7 @@ class VmFlags {
     std::uintptr_t address;
 
     /// The value as `jcmd VM.flags -all` shows it. Setting a manageable string flag frees its old value, so do not
-    /// poll one of those.
+    /// poll one of those. Throws std::runtime_error if its address is bad.
     [[nodiscard]] std::string Text() const;
   };
 

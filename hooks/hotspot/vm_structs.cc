@@ -8,8 +8,14 @@
 namespace jvm_exporter {
 namespace {
 
+/// The tables are constants of libjvm's. Only what they describe may be elsewhere than they say, and needs a VmMemory.
+template <typename T>
+T ReadTable(std::uintptr_t address) {
+  return *reinterpret_cast<const T*>(address);
+}
+
 std::string_view TextAt(std::uintptr_t address) {
-  const auto* text = ReadVmMemory<const char*>(address);
+  const auto* text = ReadTable<const char*>(address);
   return text != nullptr ? text : "";
 }
 
@@ -57,9 +63,9 @@ std::optional<VmField> VmStructs::Field(std::string_view names) const {
       const std::string_view owner = TextAt(entry + fields_.type_name);
       if (owner.empty()) break;
       if (owner != name.substr(0, split) || TextAt(entry + field_name_) != name.substr(split + 2)) continue;
-      const bool is_static = ReadVmMemory<std::int32_t>(entry + field_is_static_) != 0;
+      const bool is_static = ReadTable<std::int32_t>(entry + field_is_static_) != 0;
       const std::string_view type = TextAt(entry + field_type_);
-      const auto location = ReadVmMemory<std::uintptr_t>(entry + (is_static ? field_address_ : field_offset_));
+      const auto location = ReadTable<std::uintptr_t>(entry + (is_static ? field_address_ : field_offset_));
       // A field with no stated type is an array of pointers, wherever we use one.
       return VmField{location + (second_element ? sizeof(void*) : 0), is_static, type.empty() || type.ends_with('*')};
     }
@@ -71,7 +77,7 @@ std::optional<std::size_t> VmStructs::SizeOf(std::string_view names) const {
   while (!names.empty()) {
     const std::string_view name = TakeName(names);
     for (std::uintptr_t entry = types_.first; !TextAt(entry + types_.type_name).empty(); entry += types_.stride) {
-      if (TextAt(entry + types_.type_name) == name) return ReadVmMemory<std::uint64_t>(entry + type_size_);
+      if (TextAt(entry + types_.type_name) == name) return ReadTable<std::uint64_t>(entry + type_size_);
     }
   }
   return std::nullopt;

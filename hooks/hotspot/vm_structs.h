@@ -7,12 +7,6 @@
 
 namespace jvm_exporter {
 
-/// Reads one of the JVM's own variables, which may be changing.
-template <typename T>
-T ReadVmMemory(std::uintptr_t address) noexcept {
-  return __atomic_load_n(reinterpret_cast<const T*>(address), __ATOMIC_RELAXED);
-}
-
 struct VmField {
   /// The address of a static field; the offset of any other.
   std::uintptr_t location = 0;

@@ -6,17 +6,17 @@
 
 namespace jvm_exporter {
 
-ExhaustionCounter::ExhaustionCounter(JvmMetrics& metrics)
-    : room_(metrics.heap().room()),
-      heap_(metrics.registry().AddCounter(family::kResourceExhausted, {"heap"})),
-      metaspace_(metrics.registry().AddCounter(family::kResourceExhausted, {"metaspace"})),
-      threads_(metrics.registry().AddCounter(family::kResourceExhausted, {"threads"})),
-      other_(metrics.registry().AddCounter(family::kResourceExhausted, {"other"})) {}
+ExhaustionCounter::ExhaustionCounter(HeapRoom& room)
+    : room_(room),
+      heap_(registry_.AddCounter(family::kResourceExhausted, {"heap"})),
+      metaspace_(registry_.AddCounter(family::kResourceExhausted, {"metaspace"})),
+      threads_(registry_.AddCounter(family::kResourceExhausted, {"threads"})),
+      other_(registry_.AddCounter(family::kResourceExhausted, {"other"})) {}
 
-void ExhaustionCounter::OnExhausted(jint flags, const char* description, bool is_our_own) noexcept {
+void ExhaustionCounter::OnExhausted(jint flags, const char* description) noexcept {
   const bool in_heap = (flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP) != 0;
   if (in_heap) room_.NoteOutOfMemory();
-  if (is_our_own) return;
+  if (std::this_thread::get_id() == own_thread_.load()) return;
   // Metaspace has no flag of its own: it shares "neither" with an array that is too long.
   const std::string_view what = description != nullptr ? description : "";
   if (in_heap) {

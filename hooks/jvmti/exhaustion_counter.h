@@ -2,20 +2,30 @@
 
 #include <jvmti.h>
 
-#include "metrics/jvm_metrics.h"
+#include <atomic>
+#include <thread>
+
+#include "metrics/heap/heap_room.h"
+#include "metrics/model/registry.h"
 
 namespace jvm_exporter {
 
 /// The handler of ResourceExhausted. It runs on the thread that ran out, and only updates atomics.
-class ExhaustionCounter {
+class ExhaustionCounter final : public Scrapeable {
  public:
-  explicit ExhaustionCounter(JvmMetrics& metrics);
+  explicit ExhaustionCounter(HeapRoom& room);
 
   /// An error on the exporter's own thread says that the heap is full, but is not the application's to answer for.
-  void OnExhausted(jint flags, const char* description, bool is_our_own) noexcept;
+  void ExcuseThisThread() noexcept { own_thread_ = std::this_thread::get_id(); }
+
+  void OnExhausted(jint flags, const char* description) noexcept;
+
+  void AddTo(Snapshot& out) const override { registry_.AddTo(out); }
 
  private:
   HeapRoom& room_;
+  std::atomic<std::thread::id> own_thread_;
+  Registry registry_;
   prometheus::Counter& heap_;
   prometheus::Counter& metaspace_;
   prometheus::Counter& threads_;

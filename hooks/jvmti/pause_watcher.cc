@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "hooks/hotspot/perf_heap.h"
+
 namespace jvm_exporter {
 
 PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool since_start)
@@ -9,7 +11,7 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool sin
   if (hotspot == nullptr) return;
   const PerfData* perf = hotspot->perf();
   if (const CollectorRules* rules = perf != nullptr ? RulesOf(*perf) : nullptr) namer_.emplace(*perf, *rules, heap_);
-  probes_.emplace(*hotspot, metrics, names_pauses());
+  probes_.emplace(*hotspot, metrics, namer_.has_value());
 }
 
 [[gnu::hot]] void PauseWatcher::OnStart() noexcept {

@@ -6,7 +6,8 @@
 #include "hooks/hotspot/hotspot.h"
 #include "hooks/hotspot/pause_namer.h"
 #include "hooks/hotspot/pool_probes.h"
-#include "metrics/jvm_metrics.h"
+#include "hooks/source/source_spec.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 
@@ -21,10 +22,7 @@ class PauseWatcher {
   void OnStart() noexcept;
   void OnFinish() noexcept;
 
-  /// Null on a JVM other than HotSpot.
-  PoolProbes* probes() { return probes_ ? &*probes_ : nullptr; }
-  [[nodiscard]] bool names_pauses() const { return namer_.has_value(); }
-  [[nodiscard]] bool since_start() const { return since_start_; }
+  [[nodiscard]] PauseHook hook() { return {probes_ ? &*probes_ : nullptr, namer_.has_value(), since_start_}; }
 
  private:
   HeapModel& heap_;

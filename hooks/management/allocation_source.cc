@@ -2,16 +2,16 @@
 
 #include <string_view>
 
-#include "hooks/core_sources.h"
-#include "hooks/management/beans.h"
-#include "metrics/jvm_metrics.h"
+#include "hooks/jvm/beans.h"
+#include "hooks/management/sources.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
 
 class AllocationSource final : public Source {
  public:
-  AllocationSource(const SourceContext& context, jobject threads, jmethodID total)
+  AllocationSource(const JvmContext& context, jobject threads, jmethodID total)
       : jni_(context.jni), heap_(context.metrics.heap()), threads_(threads), total_(total) {}
 
   void Read(Snapshot& /*out*/) override {
@@ -19,6 +19,8 @@ class AllocationSource final : public Source {
     if (total < 0) throw std::runtime_error("the application has switched off the counting of allocated bytes");
     heap_.SetAllocated(total);
   }
+
+  void Withdraw() noexcept override { heap_.WithdrawAllocated(); }
 
  private:
   Jni& jni_;
@@ -29,7 +31,7 @@ class AllocationSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeAllocationSource(const SourceContext& context) {
+std::unique_ptr<Source> MakeAllocationSource(const JvmContext& context) {
   jobject threads = context.beans.Get("Thread");
   // JDK 8's backport gives wrong totals: seven times too much, or none of what other threads allocate.
   if (context.jni.Property("java.specification.version") == "1.8") return nullptr;

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "hooks/management/jdk_internals.h"
+#include "hooks/jvm/jdk_internals.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
@@ -107,6 +107,9 @@ class BufferPools final : public Source {
     for (MappedPool& pool : mapped_) pool.Read(jni_, heap_, out);
   }
 
+  void Withdraw() noexcept override { heap_.Withdraw(pool_); }
+  void Retire() override { heap_.Retire(pool_); }
+
  private:
   [[nodiscard]] jlong Get(const GlobalRef& counter) const { return jni_.Call<jlong>(counter.get(), get_); }
 
@@ -121,7 +124,7 @@ class BufferPools final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeBufferPools(const SourceContext& context) {
+std::unique_ptr<Source> MakeBufferPools(const JvmContext& context) {
   return std::make_unique<BufferPools>(context.jni, context.metrics.heap());
 }
 

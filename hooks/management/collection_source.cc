@@ -1,12 +1,13 @@
 // Polls each collector's count and time, and from the counts learns of the collections that end outside any pause.
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
-#include "hooks/core_sources.h"
-#include "hooks/jvmti/pause_watcher.h"
-#include "hooks/management/pool_beans.h"
+#include "hooks/jvm/pool_beans.h"
+#include "hooks/management/sources.h"
 #include "metrics/catalog/gc.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
@@ -24,13 +25,14 @@ Reach PolledReach(const CollectorRules* rules, bool hook_names_pauses, std::stri
 
 class CollectionSource final : public Source {
  public:
-  explicit CollectionSource(const SourceContext& context)
+  explicit CollectionSource(const JvmContext& context)
       : jni_(context.jni), heap_(context.metrics.heap()), pools_(context.jni, context.beans, heap_) {
-    const bool hook_names_pauses = context.pauses != nullptr && context.pauses->names_pauses();
+    // After a reload, the last cycle has been reported already or ended at a time that is not known.
+    const jlong reported = context.reloaded ? std::numeric_limits<jlong>::max() : 0;
     for (NamedBean& named : context.beans.Collectors()) {
-      const Reach reach = PolledReach(pools_.rules(), hook_names_pauses, named.name);
+      const Reach reach = PolledReach(pools_.rules(), context.pauses.names_pauses, named.name);
       const CollectorId id = heap_.AddCollector(named.name, false);
-      collectors_.push_back({std::move(named), id, reach});
+      collectors_.push_back({std::move(named), id, reach, reported});
     }
   }
 
@@ -87,7 +89,7 @@ class CollectionSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeCollectionSource(const SourceContext& context) {
+std::unique_ptr<Source> MakeCollectionSource(const JvmContext& context) {
   if (!context.beans.Available()) return nullptr;
   return std::make_unique<CollectionSource>(context);
 }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "hooks/core_sources.h"
-#include "hooks/management/beans.h"
+#include "hooks/jvm/beans.h"
+#include "hooks/management/sources.h"
 #include "metrics/catalog/runtime.h"
 
 namespace jvm_exporter {
@@ -53,22 +53,22 @@ class BeanCounts final : public Source {
   std::span<const BeanMetric> metrics_;
 };
 
-std::unique_ptr<Source> Make(const SourceContext& context, const char* kind, std::span<const BeanMetric> metrics) {
+std::unique_ptr<Source> Make(const JvmContext& context, const char* kind, std::span<const BeanMetric> metrics) {
   jobject bean = context.beans.Get(kind);
   return bean != nullptr ? std::make_unique<BeanCounts>(context.jni, bean, metrics) : nullptr;
 }
 
 }  // namespace
 
-std::unique_ptr<Source> MakeBeanClassCounts(const SourceContext& context) {
+std::unique_ptr<Source> MakeBeanClassCounts(const JvmContext& context) {
   return Make(context, "ClassLoading", kClassMetrics);
 }
 
-std::unique_ptr<Source> MakeBeanThreadCounts(const SourceContext& context) {
+std::unique_ptr<Source> MakeBeanThreadCounts(const JvmContext& context) {
   return Make(context, "Thread", kThreadMetrics);
 }
 
-std::unique_ptr<Source> MakeBeanCompilationTime(const SourceContext& context) {
+std::unique_ptr<Source> MakeBeanCompilationTime(const JvmContext& context) {
   return Make(context, "Compilation", kCompilationMetrics);
 }
 

@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "hooks/management/beans.h"
+#include "hooks/jvm/beans.h"
 #include "hooks/management/java_threads.h"
 #include "hooks/management/sources.h"
 #include "hooks/management/wait_graph.h"
 #include "metrics/catalog/management.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
@@ -31,7 +31,7 @@ std::vector<ThreadId> IdsOf(const Map& threads) {
 
 class Deadlocks final : public Source {
  public:
-  explicit Deadlocks(const SourceContext& context)
+  explicit Deadlocks(const JvmContext& context)
       : jni_(context.jni),
         heap_(context.metrics.heap()),
         bean_(context.beans.Get("Thread")),
@@ -137,6 +137,6 @@ class Deadlocks final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeDeadlocks(const SourceContext& context) { return std::make_unique<Deadlocks>(context); }
+std::unique_ptr<Source> MakeDeadlocks(const JvmContext& context) { return std::make_unique<Deadlocks>(context); }
 
 }  // namespace jvm_exporter

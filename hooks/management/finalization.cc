@@ -1,5 +1,5 @@
-#include "hooks/management/beans.h"
-#include "hooks/management/jdk_internals.h"
+#include "hooks/jvm/beans.h"
+#include "hooks/jvm/jdk_internals.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
 
@@ -9,7 +9,7 @@ namespace {
 class Finalization final : public Source {
  public:
   // HotSpot's bean only asks the class VM, which needs no java.management. OpenJ9's has a count of its own.
-  explicit Finalization(const SourceContext& context)
+  explicit Finalization(const JvmContext& context)
       : jni_(context.jni),
         memory_(context.hotspot == nullptr ? context.beans.Get("Memory") : nullptr),
         vm_(VmClassName(jni_)) {}
@@ -28,8 +28,6 @@ class Finalization final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeFinalization(const SourceContext& context) {
-  return std::make_unique<Finalization>(context);
-}
+std::unique_ptr<Source> MakeFinalization(const JvmContext& context) { return std::make_unique<Finalization>(context); }
 
 }  // namespace jvm_exporter

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "hooks/jvmti/jvmti_calls.h"
-#include "hooks/management/jdk_internals.h"
+#include "hooks/jvm/jdk_internals.h"
+#include "hooks/jvm/jvmti_calls.h"
 
 namespace jvm_exporter {
 namespace {

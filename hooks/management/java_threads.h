@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "hooks/management/jni.h"
+#include "hooks/jvm/jni.h"
 
 namespace jvm_exporter {
 

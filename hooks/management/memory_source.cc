@@ -2,24 +2,27 @@
 
 #include <string_view>
 #include <utility>
+#include <vector>
 
-#include "hooks/core_sources.h"
-#include "hooks/jvmti/pause_watcher.h"
-#include "hooks/management/pool_beans.h"
+#include "hooks/hotspot/pool_probes.h"
+#include "hooks/jvm/pool_beans.h"
+#include "hooks/management/sources.h"
 
 namespace jvm_exporter {
 namespace {
 
 class MemorySource final : public Source {
  public:
-  MemorySource(const SourceContext& context, PoolBeans pools)
+  MemorySource(const JvmContext& context, PoolBeans pools)
       : heap_(context.metrics.heap()),
         pools_(std::move(pools)),
         memory_(context.beans.Get("Memory")),
-        probes_(context.pauses != nullptr ? context.pauses->probes() : nullptr),
-        first_since_start_(context.pauses != nullptr && context.pauses->since_start()) {
-    if (probes_ == nullptr) return;
-    for (const PoolBeans::Pool& pool : pools_.all()) probes_->Add(pool.id, true);
+        probes_(context.pauses.probes),
+        first_since_start_(context.pauses.since_start && !context.reloaded) {
+    for (const PoolBeans::Pool& pool : pools_.all()) {
+      reported_.push_back(pool.id);
+      if (probes_ != nullptr) probes_->Add(pool.id, true);
+    }
   }
 
   void Read(Snapshot& /*out*/) override {
@@ -35,6 +38,20 @@ class MemorySource final : public Source {
     heap_.CatchUp();
     if (std::exchange(first_since_start_, false)) ObserveStartUpPeak(sample);
     heap_.Observe(sample);
+  }
+
+  void Withdraw() noexcept override {
+    for (const PoolId pool : reported_) heap_.Withdraw(pool);
+    if (probes_ == nullptr) return;
+    // The usual reason is a full heap, just when its figures are wanted most. The probes need no room.
+    PoolSample probed{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
+    probes_->ReadBetweenPauses(probed.levels);
+    if (probed.epoch % 2 == 0 && probed.epoch == heap_.epoch()) heap_.Observe(probed);
+  }
+
+  void Retire() override {
+    Withdraw();
+    for (const PoolId pool : reported_) heap_.Retire(pool);
   }
 
  private:
@@ -78,11 +95,12 @@ class MemorySource final : public Source {
   jobject memory_;
   PoolProbes* probes_;
   bool first_since_start_;
+  std::vector<PoolId> reported_ = {HeapModel::kHeap, HeapModel::kNonHeap, HeapModel::kCodeCache};
 };
 
 }  // namespace
 
-std::unique_ptr<Source> MakeMemorySource(const SourceContext& context) {
+std::unique_ptr<Source> MakeMemorySource(const JvmContext& context) {
   HeapModel& heap = context.metrics.heap();
   if (heap.freeing() == Freeing::kNever || !context.beans.Available()) return nullptr;
   PoolBeans pools(context.jni, context.beans, heap);

@@ -1,7 +1,7 @@
 #include <map>
 #include <string>
 
-#include "hooks/management/jdk_internals.h"
+#include "hooks/jvm/jdk_internals.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
 
@@ -10,7 +10,7 @@ namespace {
 
 class Modules final : public Source {
  public:
-  explicit Modules(const SourceContext& context)
+  explicit Modules(const JvmContext& context)
       : jni_(context.jni), max_series_(context.settings.Get<std::int64_t>("max_series")) {}
 
   void Read(Snapshot& out) override {
@@ -50,7 +50,7 @@ class Modules final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeModules(const SourceContext& context) {
+std::unique_ptr<Source> MakeModules(const JvmContext& context) {
   return LoadUninitialised(context.jni, "java.lang.ModuleLayer") ? std::make_unique<Modules>(context) : nullptr;
 }
 

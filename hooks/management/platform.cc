@@ -1,4 +1,4 @@
-#include "hooks/management/jni.h"
+#include "hooks/jvm/jni.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
 
@@ -8,13 +8,13 @@ namespace {
 class Platform final : public Source {
  public:
   explicit Platform(Jni& jni) : jni_(jni) {
-    names_.Add(family::kVmInfo,
-               {jni.Property("java.vm.name"), jni.Property("java.vm.vendor"), jni.Property("java.vm.version")}, 1);
-    names_.Add(family::kOsInfo, {jni.Property("os.name"), jni.Property("os.version"), jni.Property("os.arch")}, 1);
+    names_->Add(family::kVmInfo,
+                {jni.Property("java.vm.name"), jni.Property("java.vm.vendor"), jni.Property("java.vm.version")}, 1);
+    names_->Add(family::kOsInfo, {jni.Property("os.name"), jni.Property("os.version"), jni.Property("os.arch")}, 1);
   }
 
   void Read(Snapshot& out) override {
-    out.Merge(names_);
+    out.Share(names_);
     auto* runtime = jni_.CallStatic<jobject>("java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
     out.Add(family::kAvailableProcessors, {}, jni_.Call<jint>(runtime, "availableProcessors", "()I"));
   }
@@ -24,11 +24,11 @@ class Platform final : public Source {
 
  private:
   Jni& jni_;
-  Snapshot names_;
+  std::shared_ptr<Snapshot> names_ = std::make_shared<Snapshot>();
 };
 
 }  // namespace
 
-std::unique_ptr<Source> MakePlatform(const SourceContext& context) { return std::make_unique<Platform>(context.jni); }
+std::unique_ptr<Source> MakePlatform(const JvmContext& context) { return std::make_unique<Platform>(context.jni); }
 
 }  // namespace jvm_exporter

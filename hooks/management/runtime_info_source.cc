@@ -1,5 +1,5 @@
-#include "hooks/core_sources.h"
-#include "hooks/management/jni.h"
+#include "hooks/jvm/jni.h"
+#include "hooks/management/sources.h"
 #include "metrics/catalog/runtime.h"
 
 namespace jvm_exporter {
@@ -24,7 +24,7 @@ class RuntimeInfoSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeRuntimeInfoSource(const SourceContext& context) {
+std::unique_ptr<Source> MakeRuntimeInfoSource(const JvmContext& context) {
   return std::make_unique<RuntimeInfoSource>(context.jni);
 }
 

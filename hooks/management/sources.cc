@@ -1,63 +1,90 @@
 #include "hooks/management/sources.h"
 
+#include "hooks/hotspot/perf_heap.h"
+#include "hooks/hotspot/perf_metrics.h"
+#include "hooks/hotspot/sources.h"
 #include "hooks/management/thread_grouping.h"
+#include "hooks/process/allow_list.h"
 
 namespace jvm_exporter {
+namespace {
+
+using enum Needs;
+
+template <void (*kAdd)(const PerfData&, Snapshot&)>
+std::unique_ptr<Source> IfPerfData(const SourceContext& context) {
+  if (context.hotspot == nullptr || context.hotspot->perf() == nullptr) return nullptr;
+  return FromPerfData<kAdd>(context);
+}
+
+}  // namespace
+
+std::vector<SourceSpec> CoreSources() {
+  return {
+      {.name = "classes",
+       .summary = "Classes loaded and unloaded.",
+       .way = {kAGlance, IfPerfData<AddClassCounts>},
+       .otherwise = {kJvm, MakeBeanClassCounts}},
+      {.name = "threads",
+       .summary = "Threads live, daemon, peak and started.",
+       .way = {kAGlance, IfPerfData<AddThreadCounts>},
+       .otherwise = {kJvm, MakeBeanThreadCounts}},
+      {.name = "compilation",
+       .summary = "Time spent compiling.",
+       .way = {kAGlance, IfPerfData<AddCompilationTime>},
+       .otherwise = {kJvm, MakeBeanCompilationTime}},
+      {"safepoints", "Safepoints and their time.", {kAGlance, FromPerfData<AddSafepoints>}},
+      // Before "memory", whose probes would start the model on a count of its own that this one might undercut.
+      {"allocation", "The JVM's own count of allocated bytes.", {kJvm, MakeAllocationSource}},
+      {.name = "memory",
+       .summary = "The memory pools. Thresholds on them need it.",
+       .way = {kJavaHeap, MakeMemorySource},
+       .otherwise = {kJvm, MakePerfMemorySource}},
+      {.name = "gc_collections",
+       .summary = "Collections as the JVM counts them. `collection_usage` needs it on CMS, ZGC and Shenandoah.",
+       .way = {kJvm, MakeCollectionSource},
+       .otherwise = {kAGlance, FromPerfData<AddCollectionCounts>}},
+      {"runtime", "The runtime's name, vendor and version.", {kJavaHeap, MakeRuntimeInfoSource}},
+  };
+}
 
 std::vector<SourceSpec> ManagementSources() {
-  const OptionSpec names{"names", std::vector<std::string>{}, 0, 100, CheckAllowedName};
-  const OptionSpec max_series{"max_series", std::int64_t{200}, 1, 2000};
-  const auto period = [](int seconds) { return OptionSpec{"period", std::chrono::seconds(seconds), 1, 86400}; };
   return {
-      {"buffer_pools", "Direct and mapped buffers, and thresholds on the role direct.", Runs::kSampled,
-       MakeBufferPools},
-      {"finalization", "Objects pending finalization.", Runs::kSampled, MakeFinalization},
-      {"thread_states", "Threads by state; every second, and a second later for each 1,000 threads.", Runs::kSampled,
-       MakeThreadStates},
+      {"buffer_pools", "Direct and mapped buffers, and thresholds on the role direct.", {kJvm, MakeBufferPools}},
+      {"finalization", "Objects pending finalization.", {kJvm, MakeFinalization}},
+      {"thread_states",
+       "Threads by state; every second, and a second later for each 1,000 threads.",
+       {kJvm, MakeThreadStates}},
       {"deadlocks",
        "Deadlocked threads. The period is at least a second for each 200 threads. Takes a safepoint only to confirm a "
        "cycle.",
-       Runs::kSampled,
-       MakeDeadlocks,
+       {kJvm, MakeDeadlocks},
        true,
-       {period(5)}},
-      {"platform", "The JVM's name and version, the operating system, and the processors that the JVM may use.",
-       Runs::kSampled, MakePlatform},
-      {"virtual_threads", "The virtual-thread scheduler, once the application has started it.", Runs::kSampled,
-       MakeVirtualThreads},
+       {PeriodOption(5)}},
+      {"platform",
+       "The JVM's name and version, the operating system, and the processors that the JVM may use.",
+       {kJvm, MakePlatform}},
+      {"virtual_threads",
+       "The virtual-thread scheduler, once the application has started it.",
+       {kJvm, MakeVirtualThreads}},
       {"thread_groups",
        "CPU time and allocation of threads, grouped by the first of `patterns` (shell wildcards) that a name matches, "
        "else by the name without its numbers. A reading takes a system call and 24 bytes of heap for each thread.",
-       Runs::kSampledOnHeap,
-       MakeThreadGroups,
+       {kJavaHeap, MakeThreadGroups},
        false,
        {{"patterns", std::vector<std::string>{}, 0, 100, CheckThreadPattern},
         {"max_groups", std::int64_t{50}, 0, 1000},
-        period(10)}},
+        PeriodOption(10)}},
       {"system_properties",
        "The system properties in `names`, each cut to 512 bytes.",
-       Runs::kSampledOnHeap,
-       MakeSystemProperties,
+       {kJavaHeap, MakeSystemProperties},
        false,
-       {names, period(60)}},
-      {"environment",
-       "The environment variables in `names`, each cut to 512 bytes; read once.",
-       Runs::kSampled,
-       MakeEnvironment,
-       false,
-       {names}},
+       {AllowedNames(), PeriodOption(60)}},
       {"modules",
        "The modules of the boot layer, on JDK 9 and later; read once.",
-       Runs::kSampledOnHeap,
-       MakeModules,
+       {kJavaHeap, MakeModules},
        false,
-       {max_series}},
-      {"native_libraries",
-       "The shared libraries in the process.",
-       Runs::kSampled,
-       MakeNativeLibraries,
-       false,
-       {max_series, period(60)}},
+       {MaxSeriesOption()}},
   };
 }
 

@@ -1,26 +1,35 @@
 #pragma once
 
 #include <memory>
-#include <string>
+#include <vector>
 
-#include "hooks/source_spec.h"
+#include "hooks/source/source_spec.h"
 
 namespace jvm_exporter {
 
-// Each is the `make` of a line in sources.cc, and is defined in the file of its name.
-std::unique_ptr<Source> MakeBufferPools(const SourceContext& context);
-std::unique_ptr<Source> MakeDeadlocks(const SourceContext& context);
-std::unique_ptr<Source> MakeFinalization(const SourceContext& context);
-std::unique_ptr<Source> MakeModules(const SourceContext& context);
-std::unique_ptr<Source> MakeNativeLibraries(const SourceContext& context);
-std::unique_ptr<Source> MakePlatform(const SourceContext& context);
-std::unique_ptr<Source> MakeThreadGroups(const SourceContext& context);
-std::unique_ptr<Source> MakeThreadStates(const SourceContext& context);
-std::unique_ptr<Source> MakeVirtualThreads(const SourceContext& context);
+/// What every JVM has, from PerfData where that will do and otherwise from the MXBeans. The rest rely on these to have
+/// found out how the heap is collected, so they are started first.
+std::vector<SourceSpec> CoreSources();
+std::vector<SourceSpec> ManagementSources();
 
-// In allow_lists.cc.
-std::unique_ptr<Source> MakeEnvironment(const SourceContext& context);
-std::unique_ptr<Source> MakeSystemProperties(const SourceContext& context);
-void CheckAllowedName(const std::string& name);
+// Each is the maker of a line in sources.cc, and is defined in the file of its name.
+std::unique_ptr<Source> MakeAllocationSource(const JvmContext& context);
+std::unique_ptr<Source> MakeBufferPools(const JvmContext& context);
+std::unique_ptr<Source> MakeCollectionSource(const JvmContext& context);
+std::unique_ptr<Source> MakeDeadlocks(const JvmContext& context);
+std::unique_ptr<Source> MakeFinalization(const JvmContext& context);
+std::unique_ptr<Source> MakeMemorySource(const JvmContext& context);
+std::unique_ptr<Source> MakeModules(const JvmContext& context);
+std::unique_ptr<Source> MakePlatform(const JvmContext& context);
+std::unique_ptr<Source> MakeRuntimeInfoSource(const JvmContext& context);
+std::unique_ptr<Source> MakeSystemProperties(const JvmContext& context);
+std::unique_ptr<Source> MakeThreadGroups(const JvmContext& context);
+std::unique_ptr<Source> MakeThreadStates(const JvmContext& context);
+std::unique_ptr<Source> MakeVirtualThreads(const JvmContext& context);
+
+// In count_sources.cc, for a JVM without PerfData.
+std::unique_ptr<Source> MakeBeanClassCounts(const JvmContext& context);
+std::unique_ptr<Source> MakeBeanCompilationTime(const JvmContext& context);
+std::unique_ptr<Source> MakeBeanThreadCounts(const JvmContext& context);
 
 }  // namespace jvm_exporter

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "metrics/text.h"
+#include "metrics/model/text.h"
 
 namespace jvm_exporter {
 namespace {

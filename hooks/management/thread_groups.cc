@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "hooks/management/beans.h"
+#include "hooks/jvm/beans.h"
 #include "hooks/management/java_threads.h"
 #include "hooks/management/sources.h"
 #include "hooks/management/thread_grouping.h"
@@ -29,7 +29,7 @@ constexpr auto kMeters = std::to_array<Meter>({
 
 class ThreadGroups final : public Source {
  public:
-  explicit ThreadGroups(const SourceContext& context)
+  explicit ThreadGroups(const JvmContext& context)
       : jni_(context.jni),
         bean_(context.beans.Get("Thread")),
         threads_(jni_),
@@ -108,8 +108,6 @@ class ThreadGroups final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeThreadGroups(const SourceContext& context) {
-  return std::make_unique<ThreadGroups>(context);
-}
+std::unique_ptr<Source> MakeThreadGroups(const JvmContext& context) { return std::make_unique<ThreadGroups>(context); }
 
 }  // namespace jvm_exporter

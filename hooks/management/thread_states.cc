@@ -31,7 +31,7 @@ class ThreadStates final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeThreadStates(const SourceContext& context) {
+std::unique_ptr<Source> MakeThreadStates(const JvmContext& context) {
   return std::make_unique<ThreadStates>(context.jni);
 }
 

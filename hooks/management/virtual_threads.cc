@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hooks/management/jdk_internals.h"
+#include "hooks/jvm/jdk_internals.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
 
@@ -43,7 +43,7 @@ class VirtualThreads final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeVirtualThreads(const SourceContext& context) {
+std::unique_ptr<Source> MakeVirtualThreads(const JvmContext& context) {
   GlobalRef type = LoadUninitialised(context.jni, "java.lang.VirtualThread");
   return type ? std::make_unique<VirtualThreads>(context.jni, std::move(type)) : nullptr;
 }

@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
-#include "hooks/jvmti/jvmti_calls.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
 #include "metrics/catalog/runtime.h"
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 namespace {

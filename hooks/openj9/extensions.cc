@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "hooks/jvmti/jvmti_calls.h"
+#include "hooks/jvm/jvmti_calls.h"
 
 namespace jvm_exporter {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hooks/source_options.h"
+#include "hooks/source/source_options.h"
 
 namespace jvm_exporter {
 

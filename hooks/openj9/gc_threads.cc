@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "metrics/catalog/openj9.h"
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "hooks/management/jni.h"
-#include "metrics/source.h"
+#include "hooks/jvm/jni.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "hooks/descriptor.h"
+#include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
 

@@ -46,6 +46,12 @@ std::vector<LoggedJvm> ReadVerboseGcFiles(const std::vector<std::string>& paths,
 VerboseGcFollower::VerboseGcFollower(std::vector<std::string> globs, std::vector<ThresholdSpec> thresholds)
     : globs_(std::move(globs)), thresholds_(std::move(thresholds)) {}
 
+void VerboseGcFollower::Configure(std::vector<std::string> globs, std::vector<ThresholdSpec> thresholds) {
+  globs_ = std::move(globs);
+  thresholds_ = std::move(thresholds);
+  for (auto& [name, log] : logs_) log.SetThresholds(thresholds_);
+}
+
 std::vector<std::string> VerboseGcFollower::Poll() {
   std::set<std::string> problems;
   LogSets sets;

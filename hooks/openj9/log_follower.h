@@ -34,6 +34,9 @@ class VerboseGcFollower {
   /// See FindLogs for the globs.
   VerboseGcFollower(std::vector<std::string> globs, std::vector<ThresholdSpec> thresholds);
 
+  /// For the thread that polls. The logs that still match keep their counts.
+  void Configure(std::vector<std::string> globs, std::vector<ThresholdSpec> thresholds);
+
   /// Reads what has been written since the last call. Returns a sentence for each problem that the last call did not
   /// have. For one thread, about once a second: what the JVM writes over between two calls is lost.
   std::vector<std::string> Poll();

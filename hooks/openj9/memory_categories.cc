@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hooks/jvmti/jvmti_calls.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
 #include "metrics/catalog/openj9.h"
 

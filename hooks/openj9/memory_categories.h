@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "metrics/source.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

@@ -3,15 +3,15 @@
 #include <utility>
 #include <vector>
 
-#include "hooks/management/pool_beans.h"
-#include "metrics/jvm_metrics.h"
+#include "hooks/jvm/pool_beans.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 namespace {
 
 class OldPoolSource final : public Source {
  public:
-  explicit OldPoolSource(const SourceContext& context)
+  explicit OldPoolSource(const JvmContext& context)
       : jni_(context.jni),
         heap_(context.metrics.heap()),
         pools_(context.jni, context.beans, heap_),
@@ -52,7 +52,7 @@ class OldPoolSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> MakeOldPoolSource(const SourceContext& context) {
+std::unique_ptr<Source> MakeOldPoolSource(const JvmContext& context) {
   return std::make_unique<OldPoolSource>(context);
 }
 

@@ -16,6 +16,8 @@ class RotatedLog {
  public:
   explicit RotatedLog(const std::vector<ThresholdSpec>& thresholds);
 
+  void SetThresholds(const std::vector<ThresholdSpec>& thresholds) { metrics_->heap().SetThresholds(thresholds); }
+
   /// Reads what is new in the files, oldest content first. Returns a sentence for each that could not be read.
   std::vector<std::string> CatchUp(const std::set<std::string>& paths);
 

@@ -1,16 +1,17 @@
-#include "hooks/management/beans.h"
+#include "hooks/openj9/sources.h"
+
+#include "hooks/jvm/beans.h"
 #include "hooks/openj9/compile_hooks.h"
 #include "hooks/openj9/extensions.h"
 #include "hooks/openj9/gc_threads.h"
 #include "hooks/openj9/memory_categories.h"
 #include "hooks/openj9/old_pool_source.h"
 #include "hooks/openj9/verbose_gc_source.h"
-#include "hooks/source_spec.h"
 
 namespace jvm_exporter {
 namespace {
 
-bool HasOpenJ9Beans(const SourceContext& context) {
+bool HasOpenJ9Beans(const JvmContext& context) {
   return FindExtensionFunction(context.jni.jvmti(), kRegisterVerboseGcSubscriber) != nullptr &&
          context.beans.Available();
 }
@@ -18,18 +19,26 @@ bool HasOpenJ9Beans(const SourceContext& context) {
 }  // namespace
 
 std::vector<SourceSpec> OpenJ9Sources() {
-  using Context = const SourceContext&;
+  using Context = const JvmContext&;
+  using enum Needs;
   return {
-      {kVerboseGcSource, "OpenJ9: pauses, collections, phases and pool levels, from its verbose GC stream.",
-       Runs::kSampled, [](Context c) { return MakeVerboseGcSource(c.jni.jvmti(), c.metrics); }},
-      {"openj9_old_pool", "OpenJ9: `collection_usage` of the old pool under the balanced and metronome policies.",
-       Runs::kSampled, [](Context c) { return HasOpenJ9Beans(c) ? MakeOldPoolSource(c) : nullptr; }},
-      {"openj9_gc_threads", "OpenJ9: the CPU time and number of GC threads.", Runs::kSampled,
-       [](Context c) { return HasOpenJ9Beans(c) ? ReadGcThreads(c.jni, c.beans.Get("Memory")) : nullptr; }},
-      {kCompileHooksSource, "OpenJ9: compile time, from its compile start and end events.", Runs::kAtScrape,
-       [](Context c) { return HookCompilations(c.jni.jvmti()); }},
-      {"openj9_native_memory", "OpenJ9: native memory by category.", Runs::kSampled,
-       [](Context c) { return ReadMemoryCategories(c.jni.jvmti()); }},
+      {.name = kVerboseGcSource,
+       .summary = "OpenJ9: pauses, collections, phases and pool levels, from its verbose GC stream.",
+       .way = {kJvm, [](Context c) { return MakeVerboseGcSource(c.jni.jvmti(), c.metrics); }},
+       .needs_restart = true},
+      {"openj9_old_pool",
+       "OpenJ9: `collection_usage` of the old pool under the balanced and metronome policies.",
+       {kJvm, [](Context c) { return HasOpenJ9Beans(c) ? MakeOldPoolSource(c) : nullptr; }}},
+      {"openj9_gc_threads",
+       "OpenJ9: the CPU time and number of GC threads.",
+       {kJvm, [](Context c) { return HasOpenJ9Beans(c) ? ReadGcThreads(c.jni, c.beans.Get("Memory")) : nullptr; }}},
+      {.name = kCompileHooksSource,
+       .summary = "OpenJ9: compile time, from its compile start and end events.",
+       .way = {kAGlance, [](Context c) { return HookCompilations(c.jni.jvmti()); }},
+       .needs_restart = true},
+      {"openj9_native_memory",
+       "OpenJ9: native memory by category.",
+       {kJvm, [](Context c) { return ReadMemoryCategories(c.jni.jvmti()); }}},
   };
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "metrics/heap_model.h"
-#include "metrics/source.h"
+#include "metrics/heap/heap_model.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

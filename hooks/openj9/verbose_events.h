@@ -8,7 +8,7 @@
 #include "hooks/openj9/verbose_collectors.h"
 #include "hooks/openj9/verbose_pools.h"
 #include "hooks/openj9/verbose_work.h"
-#include "metrics/jvm_metrics.h"
+#include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "hooks/jvmti/jvmti_calls.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
 #include "hooks/openj9/record_buffer.h"
 #include "hooks/openj9/verbose_gc_reader.h"

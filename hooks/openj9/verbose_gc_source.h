@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <memory>
 
-#include "metrics/jvm_metrics.h"
-#include "metrics/source.h"
+#include "metrics/jvm/jvm_metrics.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

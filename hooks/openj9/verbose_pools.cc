@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "hooks/collector_rules.h"
+#include "hooks/jvm/collector_rules.h"
 
 namespace jvm_exporter {
 namespace {
@@ -81,7 +81,7 @@ PoolLevels VerbosePools::ReadLevels(const Stanza& stanza) {
 PoolId VerbosePools::PoolOf(std::size_t space) {
   std::optional<PoolId>& id = pools_.at(space);
   const std::string_view name = kSpaces.at(space).pool;
-  if (!id) id = heap_.AddPool(name, space == kNursery ? Role::kYoung : RoleOfPool(name, true));
+  if (!id) id = heap_.AddPool(name, RoleOfPool(name, true));
   return *id;
 }
 

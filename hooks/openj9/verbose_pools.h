@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "hooks/openj9/stanza.h"
-#include "metrics/heap_model.h"
+#include "metrics/heap/heap_model.h"
 
 namespace jvm_exporter {
 

@@ -7,7 +7,7 @@
 
 #include "metrics/catalog/openj9.h"
 #include "metrics/catalog/runtime.h"
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 namespace {

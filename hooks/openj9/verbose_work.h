@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "hooks/openj9/stanza.h"
-#include "metrics/registry.h"
+#include "metrics/model/registry.h"
 
 namespace jvm_exporter {
 

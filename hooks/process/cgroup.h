@@ -5,8 +5,8 @@
 
 #include "hooks/process/cgroup_mounts.h"
 #include "hooks/process/procfs.h"
-#include "metrics/records.h"
-#include "metrics/snapshot.h"
+#include "metrics/heap/records.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 

@@ -4,13 +4,12 @@
 #include <utility>
 
 #include "hooks/process/cgroup.h"
-#include "metrics/heap_model.h"
-#include "metrics/source.h"
+#include "metrics/heap/heap_model.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 
-/// Exports a process's cgroups, and tests the thresholds of the role `container`. Only for the thread that gives `heap`
-/// its samples.
+/// Exports a process's cgroups, and tests the thresholds of the role `container`.
 class ContainerSource final : public Source {
  public:
   explicit ContainerSource(HeapModel& heap, ProcessPath process = {}) : heap_(heap), cgroup_(std::move(process)) {}
@@ -18,22 +17,29 @@ class ContainerSource final : public Source {
   void Read(Snapshot& out) override {
     PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
     const std::optional<ContainerMemory> memory = cgroup_.Read(out);
-    if (!memory) return;
-    const PoolId pool = heap_.AddPool("container", Role::kContainer);
-    heap_.SetLimits(pool, {.init = std::nullopt, .max = memory->limit.value_or(kUndefined)});
-    sample.levels[pool] = Level{memory->unreclaimable, memory->usage};
+    if (!memory) return Withdraw();
+    if (!pool_) pool_ = heap_.AddPool("container", Role::kContainer);
+    heap_.SetLimits(*pool_, {.init = std::nullopt, .max = memory->limit.value_or(kUndefined)});
+    sample.levels[*pool_] = Level{memory->unreclaimable, memory->usage};
     heap_.Observe(sample);
-    Snapshot thresholds;
-    heap_.pool(pool).thresholds().CollectInto(thresholds);
-    has_thresholds_ = !thresholds.entries().empty();
   }
 
-  [[nodiscard]] std::chrono::seconds period() const override { return std::chrono::seconds(has_thresholds_ ? 1 : 5); }
+  void Withdraw() noexcept override {
+    if (pool_) heap_.Withdraw(*pool_);
+  }
+
+  void Retire() override {
+    if (pool_) heap_.Retire(*pool_);
+  }
+
+  [[nodiscard]] std::chrono::seconds period() const override {
+    return std::chrono::seconds(pool_ && heap_.pool(*pool_).thresholds().Applies() ? 1 : 5);
+  }
 
  private:
   HeapModel& heap_;
   Cgroup cgroup_;
-  bool has_thresholds_ = false;
+  std::optional<PoolId> pool_;
 };
 
 }  // namespace jvm_exporter

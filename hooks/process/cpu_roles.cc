@@ -13,7 +13,7 @@
 #include "hooks/process/fields.h"
 #include "hooks/process/procfs.h"
 #include "metrics/catalog/process.h"
-#include "metrics/records.h"
+#include "metrics/heap/records.h"
 
 namespace jvm_exporter {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "metrics/source.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

@@ -58,12 +58,12 @@ MachineSource::MachineSource(std::string procfs, const std::string& sysfs) : pro
   const std::string system = sysfs + "/devices/system";
   const std::string cpuinfo = ReadKernelFile(procfs_ + "/cpuinfo", kHead).value_or("");
   const std::string clock = ReadKernelFile(system + "/clocksource/clocksource0/current_clocksource").value_or("");
-  hardware_.Add(family::kMachineInfo, {Trim(Field(cpuinfo, "model name").value_or("")), Trim(clock)}, 1);
-  AddTopology(system + "/cpu", hardware_);
+  hardware_->Add(family::kMachineInfo, {Trim(Field(cpuinfo, "model name").value_or("")), Trim(clock)}, 1);
+  AddTopology(system + "/cpu", *hardware_);
 }
 
 void MachineSource::Read(Snapshot& out) {
-  out.Merge(hardware_);
+  out.Share(hardware_);
   AddCpuTime(out);
   AddMemory(ReadKernelFile(procfs_ + "/meminfo", kHead).value_or(""), out);
   AddLoad(ReadKernelFile(procfs_ + "/loadavg").value_or(""), out);

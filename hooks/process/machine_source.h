@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 
-#include "metrics/source.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 
@@ -18,7 +19,7 @@ class MachineSource final : public Source {
   void AddCpuTime(Snapshot& out);
 
   std::string procfs_;
-  Snapshot hardware_;
+  std::shared_ptr<Snapshot> hardware_ = std::make_shared<Snapshot>();
   std::array<double, 4> cpu_seconds_{};
 };
 

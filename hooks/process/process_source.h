@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "hooks/process/procfs.h"
-#include "metrics/source.h"
+#include "metrics/model/source.h"
 
 namespace jvm_exporter {
 

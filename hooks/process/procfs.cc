@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
-#include "hooks/descriptor.h"
 #include "hooks/process/fields.h"
+#include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
 namespace {

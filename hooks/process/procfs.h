@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "metrics/snapshot.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 

@@ -2,22 +2,22 @@
 
 #include <array>
 
-#include "metrics/family.h"
+#include "metrics/model/family.h"
+#include "metrics/model/feed_health.h"
 
 namespace jvm_exporter::family {
 
 inline constexpr Family kBuildInfo{"jvm_exporter_build_info", Type::kInfo, {"version"}, "The version of the exporter."};
-inline constexpr Family kCollectorSuccess{
-    "jvm_exporter_collector_success", Type::kGauge, {"collector"}, "1 if the last reading of the source succeeded."};
-inline constexpr Family kCollectorAge{"jvm_exporter_collector_age_seconds",
-                                      Type::kGauge,
-                                      {"collector"},
-                                      "Age of the last good reading; 0 for what cannot grow stale."};
-inline constexpr Family kCollectorFailure{"jvm_exporter_collector_failure_info",
-                                          Type::kInfo,
-                                          {"collector", "reason"},
-                                          "Why a source is failing; absent while it works."};
+inline constexpr Family kReloadSuccessful{"jvm_exporter_config_last_reload_successful",
+                                          Type::kGauge,
+                                          {},
+                                          "1 if all of the configuration file is in force; absent without a file."};
+inline constexpr Family kReloadTime{"jvm_exporter_config_last_reload_success_timestamp_seconds",
+                                    Type::kGauge,
+                                    {},
+                                    "Unix time at which the file last came into force in full."};
 
-inline constexpr std::array kExporterFamilies = {&kBuildInfo, &kCollectorSuccess, &kCollectorAge, &kCollectorFailure};
+inline constexpr std::array kExporterFamilies = {&kBuildInfo,     &kSourceSuccess,    &kSourceAge,
+                                                 &kSourceFailure, &kReloadSuccessful, &kReloadTime};
 
 }  // namespace jvm_exporter::family

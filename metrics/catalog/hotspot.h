@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "metrics/family.h"
+#include "metrics/model/family.h"
 
 namespace jvm_exporter::family {
 

@@ -1,5 +1,6 @@
 // Makes the Metaspace pool's getUsage fail for as long as a file exists in the folder that its argument names:
-// "internal_error" throws one, and "out_of_memory" has the calling thread really run out of heap.
+// "internal_error" throws one, "out_of_memory" has the calling thread really run out of heap, and
+// "error_without_collection" throws an OutOfMemoryError as if it had.
 
 #include <jvmti.h>
 #include <unistd.h>
@@ -30,6 +31,10 @@ jobject JNICALL FaultyGetUsage(JNIEnv* env, jobject pool) {
   if (IsMetaspace(env, pool) && Exists("out_of_memory")) return env->NewLongArray(1 << 28);
   if (IsMetaspace(env, pool) && Exists("internal_error")) {
     env->ThrowNew(env->FindClass("java/lang/InternalError"), "Memory Pool not found");
+    return nullptr;
+  }
+  if (IsMetaspace(env, pool) && Exists("error_without_collection")) {
+    env->ThrowNew(env->FindClass("java/lang/OutOfMemoryError"), "Java heap space");
     return nullptr;
   }
   return real_get_usage(env, pool);

@@ -1,5 +1,6 @@
 // Makes the JVM look like one that the exporter does not know, by editing the description that it gives of itself.
-// "rename=PATTERN" takes the names from the fields that match, as in "*Space::_top"; "shift=PATTERN" moves them a word.
+// "rename=PATTERN" takes the names from the fields that match, as in "*Space::_top"; "shift=PATTERN" moves them a word,
+// and "wild=PATTERN" to where there is no memory.
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -24,7 +25,9 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* /*vm*/, char* argument, void* /*rese
     if (order.starts_with("rename=")) {
       field = "_renamed";
     } else {
-      *reinterpret_cast<std::uintptr_t*>(entry + constant("EntryOffsetOffset")) += sizeof(void*);
+      const std::uintptr_t distance = order.starts_with("wild=") ? std::uintptr_t{1} << 60 : sizeof(void*);
+      *reinterpret_cast<std::uintptr_t*>(entry + constant("EntryOffsetOffset")) += distance;
+      *reinterpret_cast<std::uintptr_t*>(entry + constant("EntryAddressOffset")) += distance;
     }
     ++edits;
   }

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "exporter/format/events_json.h"
-#include "exporter/format/exposition.h"
 #include "exporter/format/gzip.h"
-#include "metrics/heap_model.h"
+#include "metrics/heap/heap_model.h"
+#include "tests/support/fixed_subject.h"
 
 namespace jvm_exporter {
 namespace {
@@ -45,15 +45,14 @@ void Populate(HeapModel& heap) {
   }
 }
 
-Snapshot Values(benchmark::State& state) {
+/// As host mode has them, if there is more than one.
+void AddJvms(std::int64_t count, test::FixedSubject& subject) {
   HeapModel heap(DefaultThresholds());
   Populate(heap);
-  Snapshot one;
-  heap.CollectInto(one);
-  if (state.range() == 1) return one;
-  Snapshot all;
-  for (int pid = 0; pid < state.range(); ++pid) all.Merge(one, {{{"pid", std::to_string(pid)}, {"app", "Main"}}});
-  return all;
+  if (count == 1) return heap.AddTo(subject.values);
+  for (int pid = 0; pid < count; ++pid) {
+    subject.jvms.push_back({.labels = {{"pid", std::to_string(pid)}, {"app", "Main"}}, .values = ValuesOf(heap)});
+  }
 }
 
 /// Times `write`, and reports the size of what it returns.
@@ -62,15 +61,19 @@ void Measure(benchmark::State& state, const auto& write) {
   state.counters["bytes"] = static_cast<double>(write().size());
 }
 
-void Text(benchmark::State& state, Format format) {
-  Measure(state, [snapshot = Values(state), format] { return Encode(snapshot, format); });
+void Text(benchmark::State& state, const Format& format) {
+  test::FixedSubject subject;
+  AddJvms(state.range(), subject);
+  Measure(state, [&] { return AssembleScrape(subject, format); });
 }
-BENCHMARK_CAPTURE(Text, prometheus, Format::kPrometheusText)->Arg(1)->Arg(50)->Arg(500);
-BENCHMARK_CAPTURE(Text, open_metrics, Format::kOpenMetrics)->Arg(1)->Arg(50)->Arg(500);
+BENCHMARK_CAPTURE(Text, prometheus, kPrometheusText)->Arg(1)->Arg(50)->Arg(500);
+BENCHMARK_CAPTURE(Text, open_metrics, kOpenMetrics)->Arg(1)->Arg(50)->Arg(500);
 
 void Compress(benchmark::State& state) {
+  test::FixedSubject subject;
+  AddJvms(state.range(), subject);
   Gzip gzip;
-  Measure(state, [&gzip, text = Encode(Values(state))] { return gzip.Compress(text); });
+  Measure(state, [&gzip, text = AssembleScrape(subject, kPrometheusText)] { return gzip.Compress(text); });
 }
 BENCHMARK(Compress)->Arg(1)->Arg(50)->Arg(500);
 

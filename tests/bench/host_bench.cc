@@ -6,10 +6,11 @@
 #include <memory>
 #include <string>
 
-#include "exporter/host/host.h"
-#include "exporter/host/serve.h"
+#include "exporter/cli/serve.h"
 #include "exporter/http/web_server.h"
+#include "hooks/host/host.h"
 #include "hooks/process/fields.h"
+#include "tests/support/configs.h"
 #include "tests/support/fake_procfs.h"
 #include "tests/support/http_client.h"
 
@@ -26,7 +27,7 @@ struct Machine {
 
   int jvms;
   FakeProcfs procfs;
-  Host host{Config(), procfs.path()};
+  Host host{HostSettings(), procfs.path()};
 };
 
 /// The library calls a benchmark several times over, and a machine takes long to make.
@@ -41,12 +42,15 @@ Host& HostWith(std::int64_t jvms) {
 
 /// Over HTTP, with the client in the same process.
 void Scrape(benchmark::State& state, const char* headers) {
-  const WebServer server({.listen = {"127.0.0.1", 0}}, HostWith(state.range()), BusyPort::kFail);
+  // A server for each scrape, which so never waits for the budget that the one before has spent.
+  const auto scrape = [&host = HostWith(state.range())](const char* asked) {
+    const WebServer server({.listen = {"127.0.0.1", 0}}, host, BusyPort::kFail);
+    return Get(server.port(), "/metrics", asked).body;
+  };
   const std::string last = "jvm_threads_current{pid=\"" + std::to_string(state.range()) + "\"";
-  if (Get(server.port(), "/metrics").body.find(last) == std::string::npos)
-    return state.SkipWithError("a JVM is missing");
+  if (scrape("").find(last) == std::string::npos) return state.SkipWithError("a JVM is missing");
   std::size_t bytes = 0;
-  for ([[maybe_unused]] auto iteration : state) bytes = Get(server.port(), "/metrics", headers).body.size();
+  for ([[maybe_unused]] auto iteration : state) bytes = scrape(headers).size();
   state.counters["body_MiB"] = static_cast<double>(bytes) / (1 << 20);
   state.counters["peak_MiB"] = static_cast<double>(CountField(ReadFile("/proc/self/status"), "VmHWM").value()) / 1024;
 }

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "exporter/config/config_file.h"
+#include "tests/support/configs.h"
 #include "tests/support/process.h"
 
 namespace jvm_exporter::test {
@@ -93,10 +93,9 @@ TEST_F(Kustomize, AddsTheAgentAndKeepsWhatTheContainerHad) {
             std::string(kOption) + " -XX:MaxRAMPercentage=75");
   EXPECT_EQ(Named(app["ports"], "http")["containerPort"].Scalar(), "8080");
   EXPECT_THAT(YAML::Dump(pod), testing::Not(testing::HasSubstr("Probe")));
-  const TempDir files;
   const std::string config = pod["metadata"]["annotations"]["jvm-exporter/config"].Scalar();
-  EXPECT_EQ(LoadConfigFile(files.Write("config.yaml", config)).thresholds.size(), 1);
-  EXPECT_NO_THROW(LoadConfigFile(files.Write("without-the-annotation.yaml", "")));
+  EXPECT_EQ(ParseConfig(config).thresholds.size(), 1);
+  EXPECT_NO_THROW(ParseConfig("")) << "without the annotation";
 }
 
 TEST_F(Kustomize, MountsTheFilesWhereTheOptionLooksAndDeclaresThePortThatIsScraped) {

@@ -1,21 +1,22 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "exporter/format/exposition.h"
+#include "exporter/agent/all_sources.h"
 #include "hooks/host/app_name.h"
 #include "hooks/host/perf_report.h"
 #include "hooks/hotspot/perf_heap.h"
-#include "hooks/source_spec.h"
+#include "hooks/source/source_spec.h"
 #include "tests/support/editable_perf_data.h"
+#include "tests/support/fixed_subject.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jvm_exporter;
-  static const AllSourceSettings settings = DefaultSourceSettings();
+  static const AllSourceSettings settings = DefaultSettings(AllSources());
   try {
     test::EditablePerfData file({reinterpret_cast<const char*>(data), size});
     const PerfData& perf = file.perf();
     AppFromPerfData(perf);
-    Encode(ReportOnce(perf, settings));
+    test::Encode(ReportOnce(perf, settings));
 
     HeapModel model(DefaultThresholds(), 4);
     PerfHeap heap(perf, model);

@@ -17,7 +17,7 @@ std::vector<double> CountsOf(std::string_view text, std::size_t piece) {
   for (std::size_t at = 0; at < text.size(); at += piece) reader.Read(text.substr(at, piece));
   reader.Interrupt();
   Snapshot snapshot;
-  metrics.CollectInto(snapshot);
+  metrics.AddTo(snapshot);
   std::vector<double> counts;
   for (const Family* counter : {&family::kSafepoints, &family::kSafepointTime, &family::kVerboseGcMalformed}) {
     for (const auto& series : snapshot.Find(*counter)) counts.push_back(series.counter.value);

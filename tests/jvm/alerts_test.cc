@@ -93,7 +93,7 @@ TEST(Alerts, TheExamplePrometheusConfigurationIsValid) {
 
 TEST(Alerts, OneSpikeBeforeTheFirstScrapeReachesAWebhook) {
   Jvm jvm(DefaultRuntime(), {.config = kSpikeThreshold});
-  jvm.Run("Heap.spike 80 1");
+  jvm.Run("Heap.spike 160 1");
 
   const ReservedPort webhook_port;
   Jvm webhook(DefaultRuntime(), {.flags = {"-Djava.net.preferIPv4Stack=true"}, .agent = false});

@@ -10,6 +10,11 @@ TEST(AgentFile, ExportsOnlyItsEntryPoints) {
             "Agent_OnAttach\nAgent_OnLoad\n");
 }
 
+TEST(AgentFile, HasNothingDestroyedAtExit) {
+  const std::string imports = RunCommand({"nm", "--dynamic", "--undefined-only", AgentPath()}).out;
+  EXPECT_THAT(imports, testing::AllOf(testing::HasSubstr(" malloc"), testing::Not(testing::HasSubstr("__cxa_atexit"))));
+}
+
 TEST(AgentFile, NeedsOnlyTheCLibrary) {
   const Finished needed = RunCommand({"sh", "-c", "objdump -p \"$0\" | awk '/NEEDED/ {print $2}'", AgentPath()});
   EXPECT_THAT(needed.out, testing::MatchesRegex("((libc|libm|libdl|libpthread|ld-linux[-a-z0-9]*)\\.so\\.[0-9]\n)+"));

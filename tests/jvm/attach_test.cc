@@ -19,19 +19,13 @@ Finished Jattach(Jvm& jvm, const std::string& argument) {
   return RunCommand({"jattach", std::to_string(jvm.process().pid()), "load", AgentPath(), "true", argument});
 }
 
-Scrape FirstSample(Jvm& jvm) {
-  return jvm.ScrapeUntil("the first sample", [](const Scrape& scrape) {
-    return scrape.Has("jvm_exporter_collector_success", {{"collector", "sampler"}});
-  });
-}
-
 /// Starts a JVM that collects twice, and has `attach` load the agent with the argument that it is given.
 void ExpectToWorkOnceAttached(const Runtime& runtime, const std::function<void(Jvm&, const std::string&)>& attach) {
   Jvm jvm(runtime, {.agent = false});
   jvm.Run("Heap.gc 2");
   const std::string file = jvm.files().Write("config.yaml", "thresholds: [{name: spike, pool: old, above: 32MiB}]");
   attach(jvm, jvm.port().address() + ":" + file);
-  EXPECT_THAT(Failures(FirstSample(jvm)), IsEmpty());
+  EXPECT_THAT(Failures(jvm.FirstSample()), IsEmpty());
 
   jvm.Run("Heap.spike 40 3");
   const Labels full = {{"gc", "G1 Old Generation"}};
@@ -68,14 +62,14 @@ TEST(AttachAgain, AfterABadArgumentWorks) {
   EXPECT_NE(Jattach(jvm, jvm.files() / "missing.yaml").status, 0);
   EXPECT_THAT(jvm.process().Stderr(), HasSubstr("missing.yaml"));
   EXPECT_EQ(Jattach(jvm, jvm.port().address()).status, 0);
-  EXPECT_THAT(Failures(FirstSample(jvm)), IsEmpty());
+  EXPECT_THAT(Failures(jvm.FirstSample()), IsEmpty());
 }
 
 TEST(AttachToANearlyFullHeap, InitialisesNoClassUntilThereIsRoom) {
   Jvm jvm(DefaultRuntime(Gc::kSerial), {.flags = {"-Xmx32m", "-verbose:class"}, .agent = false});
   jvm.Run("Heap.retain 27");
   EXPECT_EQ(Jattach(jvm, jvm.port().address()).status, 0);
-  const Scrape full = FirstSample(jvm);
+  const Scrape full = jvm.FirstSample();
   EXPECT_THAT(Failures(full), Contains(Pair("memory", "the heap is too full to start this collector")));
   EXPECT_GT(full.Value("jvm_classes_loaded_total"), 300);
   EXPECT_EQ(jvm.process().Stdout().find("ManagementFactory"), std::string::npos);

@@ -85,6 +85,16 @@ TEST(CommandLine, CheckConfigPrintsTheConfigurationOrTheError) {
                 {dir / "lost.key"});
 }
 
+TEST(CommandLine, CheckConfigWarnsOfAThresholdThatCanNeverBeTested) {
+  const TempDir dir;
+  const Finished check =
+      Cli({"check-config",
+           dir.Write("a.yaml", "extra_thresholds: [{name: a, pool: direct, kind: collection_usage, above: 1m}]")});
+  EXPECT_EQ(check.status, 0);
+  EXPECT_THAT(check.out, HasSubstr("extra_thresholds:\n  - {name: a, "));
+  ExpectOneLine(check.err, {"a.yaml: warning: threshold 'a'", "use kind: usage"});
+}
+
 TEST(CommandLine, HostFailsAtOnceIfItCannotServe) {
   const FakeProcfs procfs;
   const ReservedPort port;

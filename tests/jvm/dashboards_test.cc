@@ -165,7 +165,7 @@ const std::set<std::string> kNeedTheAgent = {"State: A",
                                              "Longest pause: {{instance}} {{app}} {{pid}}{{file}}"};
 
 TEST(Dashboards, AndAlertsTellJvmsApartInHostMode) {
-  Jvm full(DefaultRuntime(Gc::kSerial), {.agent = false});
+  Jvm full(DefaultRuntime(Gc::kSerial), {.flags = {"-Xmx128m"}, .agent = false});
   Jvm roomy(DefaultRuntime(Gc::kSerial), {.flags = {"-Xmx512m"}, .agent = false});
   const std::string full_pid = std::to_string(full.process().pid());
   const HostExporter host({full.process().pid(), roomy.process().pid()}, kHostThresholds);

@@ -17,6 +17,8 @@ using testing::Pair;
 using testing::StartsWith;
 
 constexpr const char* kSpikeThreshold = "thresholds: [{name: spike, pool: old, above: 32MiB}]\n";
+/// Sends a spike of 40 MiB straight to the old pool.
+constexpr const char* kSmallEden = "-Xmn32m";
 
 Labels Tenured() { return {{"pool", "Tenured Gen"}}; }
 
@@ -39,7 +41,7 @@ class Degraded : public testing::TestWithParam<Runtime> {};
 INSTANTIATE_ON(Degraded, Runtimes({Gc::kSerial}));
 
 TEST_P(Degraded, WithoutPerfDataPausesHaveNoNameButCrossingsStayExact) {
-  Jvm jvm(GetParam(), {.flags = {"-XX:-UsePerfData"}, .config = kSpikeThreshold});
+  Jvm jvm(GetParam(), {.flags = {"-XX:-UsePerfData", kSmallEden}, .config = kSpikeThreshold});
   jvm.Run("Heap.spike 40 3");
   const Scrape scrape = ExpectTheEssentials(jvm);
   EXPECT_EQ(scrape.Value("jvm_memory_threshold_crossings_total"), 3);
@@ -96,7 +98,32 @@ TEST(UnknownJvm, WithAFieldAtAWrongOffset) {
   }
 }
 
-void ExpectToManageWithJavaBase(const Runtime& runtime, const Strings& flags) {
+class BadAddress : public testing::TestWithParam<Runtime> {};
+INSTANTIATE_ON(BadAddress, Spread({{8, Gc::kParallel}, {17, Gc::kG1}, {21, Gc::kShenandoah}, {25, Gc::kSerial}}));
+
+// A shifted pointer is whatever lies beside it, and is followed.
+TEST_P(BadAddress, InAnyFieldCostsOnlyWhatIsReadThroughIt) {
+  for (const std::string fault : {"wild=*", "shift=*", "wild=Universe::*", "wild=*Heap::*", "shift=*Heap::*",
+                                  "wild=*Flag::_addr", "shift=*Flag::_name", "shift=PerfMemory::_capacity"}) {
+    SCOPED_TRACE(fault);
+    Jvm jvm(GetParam(),
+            {.flags = {TestAgent("vm_structs_agent", fault)},
+             .config = kSpikeThreshold + std::string("collectors: {vm_flags: {names: [ErrorFile, UseTLAB]}}")});
+    jvm.Run("Heap.gc 2");
+    const Scrape scrape = jvm.ScrapeUntil("a heap that is in use", [](const Scrape& s) {
+      return s.Value("jvm_memory_used_bytes", {{"area", "heap"}}) > 0;
+    });
+    EXPECT_GE(scrape.Sum("jvm_gc_pause_seconds_count"), 2);
+    if (fault == "wild=*" || fault == "wild=Universe::*") {
+      EXPECT_EQ(scrape.Value("jvm_memory_threshold_exact"), 0);
+      EXPECT_FALSE(scrape.Has("jvm_gc_regions"));
+    }
+    EXPECT_EQ(jvm.Exit(), 0);
+  }
+}
+
+void ExpectToManageWithJavaBase(const Runtime& runtime, Strings flags) {
+  flags.emplace_back(kSmallEden);
   Jvm jvm(runtime, {.flags = flags, .config = kSpikeThreshold});
   jvm.Run("Heap.spike 40 3");
   const Scrape scrape = ExpectTheEssentials(jvm);

@@ -15,6 +15,8 @@ using testing::Not;
 
 constexpr const char* kExhausted = "jvm_resource_exhausted_total";
 constexpr const char* kPauses = "jvm_gc_pause_seconds_count";
+/// The JVM also reports that it has no Metaspace for the profile of a method, but throws nothing that could be caught.
+constexpr const char* kNoProfiles = "-Xint";
 
 /// A command of tests/workloads/Exhaust.java says when it has run out, and holds on until it is told to let go.
 void AwaitExhaustion(Jvm& jvm) {
@@ -32,9 +34,7 @@ int LetGo(Jvm& jvm) {
 /// Checks the errors that are counted while the workload holds on against those that it caught, and then the recovery.
 void ExpectCountedAndSurvived(Jvm& jvm, const std::string& resource) {
   AwaitExhaustion(jvm);
-  const Scrape during = jvm.ScrapeUntil("a turn of the sampler", [](const Scrape& scrape) {
-    return scrape.Has("jvm_exporter_collector_success", {{"collector", "sampler"}});
-  });
+  const Scrape during = jvm.FirstSample();
   const int caught = LetGo(jvm);
   EXPECT_GT(caught, 0);
   EXPECT_EQ(during.Value(kExhausted, {{"resource", resource}}), caught);
@@ -55,12 +55,12 @@ TEST_P(Exhaustion, OfASmallHeapAsTheVeryFirstThing) {
 }
 
 TEST_P(Exhaustion, OfMetaspaceAsTheVeryFirstThing) {
-  Jvm jvm(GetParam(), {.flags = {"-XX:MaxMetaspaceSize=20m"}, .first = "Exhaust.metaspace"});
+  Jvm jvm(GetParam(), {.flags = {"-XX:MaxMetaspaceSize=20m", kNoProfiles}, .first = "Exhaust.metaspace"});
   ExpectCountedAndSurvived(jvm, "metaspace");
 }
 
 TEST_P(Exhaustion, OfThreadsAsTheVeryFirstThing) {
-  Jvm jvm(GetParam(), {.flags = {"-Xmx256m"}, .first = "Exhaust.threads"});
+  Jvm jvm(GetParam(), {.first = "Exhaust.threads"});
   ExpectCountedAndSurvived(jvm, "threads");
 }
 
@@ -69,7 +69,7 @@ class LargerHeap : public testing::TestWithParam<Runtime> {};
 INSTANTIATE_ON(LargerHeap, Spread({{8, Gc::kCms}, {17, Gc::kG1}, {25, Gc::kSerial}}));
 
 TEST_P(LargerHeap, IsExhaustedAsTheVeryFirstThing) {
-  Jvm jvm(GetParam(), {.flags = {"-Xmx256m"}, .first = "Exhaust.heap"});
+  Jvm jvm(GetParam(), {.first = "Exhaust.heap"});
   ExpectCountedAndSurvived(jvm, "heap");
 }
 
@@ -84,7 +84,7 @@ TEST(ARunningJvm, RunsOutOfEachResource) {
       {"heap", "heap"}, {"metaspace", "metaspace"}, {"threads", "threads"}, {"arrayLength", "other"}};
   for (const auto& [command, resource] : commands) {
     SCOPED_TRACE(command);
-    Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx32m", "-XX:MaxMetaspaceSize=20m"}});
+    Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx32m", "-XX:MaxMetaspaceSize=20m", kNoProfiles}});
     jvm.Start(std::string("Exhaust.") + command);
     ExpectCountedAndSurvived(jvm, resource);
   }

@@ -165,7 +165,9 @@ TEST(HostMode, SeesAJvmComeCrossThresholdsAndGo) {
 
   // It leaves its file behind, and stays a zombie.
   jvm.process().Signal(SIGKILL);
-  host.ScrapeUntil("its series to go", [](const Scrape& scrape) { return scrape.all().size() == 1; });
+  host.ScrapeUntil("its series to go", [](const Scrape& scrape) {
+    return scrape.Has("jvm_exporter_build_info") && scrape.text().find("pid=") == std::string::npos;
+  });
   host.process().Signal(SIGTERM);
   EXPECT_EQ(host.process().Wait(), 0);
   EXPECT_THAT(host.process().Stderr(), HasSubstr("threshold 'blind' is not tested"));

@@ -59,7 +59,7 @@ TEST(Http, TwoJvmsOnOnePortBothRunAndTheSecondTakesOver) {
   const fs::path retrier = Thread(second, "jvmexp-bind") / "status";
   const std::uint64_t naps = ProcField(retrier, "voluntary_ctxt_switches");
   WaitUntil("two more attempts", [&] { return ProcField(retrier, "voluntary_ctxt_switches") >= naps + 2; });
-  EXPECT_EQ(first.Scrape().Value("jvm_memory_max_bytes", {{"area", "heap"}}), 128 * kMiB);
+  EXPECT_EQ(first.Scrape().Value("jvm_memory_max_bytes", {{"area", "heap"}}), 256 * kMiB);
 
   EXPECT_EQ(first.Exit(), 0);
   WaitUntil("the second JVM's metrics", [&] {
@@ -87,7 +87,7 @@ TEST(Http, LeavesSignalsAndChildrenAloneAndDoesNotHoldUpAnExit) {
   for (const std::string key : {"SigIgn", "SigCgt", "SigBlk"}) {
     EXPECT_EQ(ProcField(Proc(jvm) / "status", key, 16), ProcField(Proc(bare) / "status", key, 16)) << key;
   }
-  for (const std::string name : {"jvmexp-accept", "jvmexp-http"}) {
+  for (const std::string name : {"jvmexp-accept", "jvmexp-lobby", "jvmexp-http", "jvmexp-native"}) {
     const std::uint64_t blocked = ProcField(Thread(jvm, name) / "status", "SigBlk", 16);
     for (const int signal : {SIGQUIT, SIGTERM, SIGPIPE}) EXPECT_TRUE(blocked >> (signal - 1) & 1) << name << signal;
     EXPECT_FALSE(blocked >> (SIGSEGV - 1) & 1);
@@ -149,7 +149,7 @@ TEST(Https, PrometheusScrapesOverMutualTlsWithAPassword) {
   const Prometheus known(job(", cert_file: " + files / "client.crt" + ", key_file: " + files / "client.key"));
   const Prometheus anonymous(job(""));
 
-  EXPECT_EQ(known.QueryUntil(R"(jvm_memory_bytes_max{area="heap"})").at(0).value, 128 * kMiB);
+  EXPECT_EQ(known.QueryUntil(R"(jvm_memory_bytes_max{area="heap"})").at(0).value, 256 * kMiB);
   known.QueryUntil("jvm_classes_loaded > 0 and jvm_classes_loaded_total > 0");
   WaitUntil("a refusal", [&] { return anonymous.ScrapeErrors().find("403") != std::string::npos; });
   EXPECT_EQ(jvm.Exit(), 0);
@@ -178,11 +178,11 @@ TEST(Https, NothingIsServedIfTlsCannotStart) {
 TEST(StatusPage, ShowsARealJvmRunningAndThenFrozen) {
   const Freezer freezer;
   Jvm jvm(DefaultRuntime(),
-          {.config = "thresholds: [{name: spike, pool: old, above: 50%}]", .environment = {freezer.environment()}});
+          {.config = "thresholds: [{name: spike, pool: old, above: 25%}]", .environment = {freezer.environment()}});
   jvm.Run("Heap.spike 80 3");
   const std::string url = "http://" + jvm.port().address() + "/";
   const std::string running = Render(url);
-  EXPECT_THAT(running, HasSubstr(R"(title="spike, at any time: 64 MiB" style="left: 50%;")"));
+  EXPECT_THAT(running, HasSubstr(R"(title="spike, at any time: 64 MiB" style="left: 25%;")"));
   EXPECT_THAT(running, HasSubstr(R"(64 MiB</td><td class="number">3</td>)"));
   EXPECT_THAT(running, HasSubstr("<td>spike</td><td>G1 Old Gen</td>"));
   EXPECT_THAT(running, HasSubstr("G1 Old Generation, System.gc()"));

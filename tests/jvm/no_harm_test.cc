@@ -135,7 +135,8 @@ TEST_P(NoHarm, ExitsUnderScrapeLoadAreTheApplicationsOwn) {
 }
 
 TEST(TheApplication, KeepsItsOwnThresholdsPeaksAndListeners) {
-  Jvm jvm(DefaultRuntime(Gc::kSerial), {.config = "thresholds: [{name: spike, pool: old, above: 32MiB}]"});
+  Jvm jvm(DefaultRuntime(Gc::kSerial),
+          {.flags = {"-Xmn32m"}, .config = "thresholds: [{name: spike, pool: old, above: 32MiB}]"});
   EXPECT_EQ(jvm.Run("Bystander.thresholds"), "0");
   jvm.Run("Bystander.watch 20000000");
   jvm.Run("Heap.spike 40 1");

@@ -23,7 +23,7 @@ constexpr const char* kCompileTime = "jvm_compilation_time_seconds_total";
 constexpr const char* kCrossings = "jvm_memory_threshold_crossings_total";
 constexpr const char* kSuccess = "jvm_exporter_collector_success";
 
-/// With -Xmx128m, `Heap.retain 40` crosses it and nothing else does.
+/// `Heap.retain 40` crosses it and nothing else does.
 constexpr const char* kLeftThreshold = "thresholds: [{name: left, pool: old, kind: collection_usage, above: 24MiB}]\n";
 constexpr const char* kWithoutHotSpot = "collectors: {hotspot: false}\n";
 

@@ -30,8 +30,8 @@ void ExpectWorkingInstallation(const fs::path& prefix) {
   const ReservedPort port;
   const std::string option = "-agentpath:" + (prefix / "lib/libjvm_exporter.so").string() + "=" + port.address();
   Jvm jvm(DefaultRuntime(), {.agent = false, .environment = {"JAVA_TOOL_OPTIONS=" + option}});
-  WaitUntil("the heap's limit, from -Xmx128m", [&] {
-    return Scrape(Get(port.number(), "/metrics").body).Sum("jvm_memory_max_bytes", {{"area", "heap"}}) == 128 * kMiB;
+  WaitUntil("the heap's limit, from -Xmx256m", [&] {
+    return Scrape(Get(port.number(), "/metrics").body).Sum("jvm_memory_max_bytes", {{"area", "heap"}}) == 256 * kMiB;
   });
   EXPECT_EQ(jvm.Exit(), 0);
   EXPECT_THAT(RunCommand({prefix / "bin/jvm_exporter", "--version"}).out, testing::StartsWith("jvm_exporter "));

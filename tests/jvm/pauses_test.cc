@@ -172,8 +172,9 @@ using OutrunCycle = testing::TestWithParam<Runtime>;
 TEST_P(OutrunCycle, HasItsOwnCause) {
   const bool is_cms = GetParam().gc == Gc::kCms;
   // Neither is allowed to start a concurrent cycle in time.
-  const Strings flags = is_cms ? Strings{"-XX:CMSInitiatingOccupancyFraction=100", "-XX:+UseCMSInitiatingOccupancyOnly"}
-                               : Strings{"-XX:+UnlockDiagnosticVMOptions", "-XX:ShenandoahGCMode=passive"};
+  Strings flags = is_cms ? Strings{"-XX:CMSInitiatingOccupancyFraction=100", "-XX:+UseCMSInitiatingOccupancyOnly"}
+                         : Strings{"-XX:+UnlockDiagnosticVMOptions", "-XX:ShenandoahGCMode=passive"};
+  flags.emplace_back("-Xmx128m");
   Jvm jvm(GetParam(), {.flags = flags, .gc_log = true});
   jvm.Run("Heap.serve 400 40 0");
 

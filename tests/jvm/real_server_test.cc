@@ -65,7 +65,7 @@ TEST_F(RealServer, IsScrapedByPrometheusInValidFormats) {
   Jvm& h2 = Start("");
   const Prometheus prometheus({.targets = {h2.port().address()}});
   prometheus.QueryUntil("sum(jvm_gc_pause_seconds_count) > 0 and on () up == 1");
-  EXPECT_EQ(prometheus.QueryUntil("jvm_memory_max_bytes{area='heap'}").at(0).value, 128 * kMiB);
+  EXPECT_EQ(prometheus.QueryUntil("jvm_memory_max_bytes{area='heap'}").at(0).value, 256 * kMiB);
   prometheus.QueryUntil("jvm_gc_allocated_bytes_total > 100e6");
   EXPECT_THAT(prometheus.Query("jvm_exporter_collector_failure_info"), testing::IsEmpty());
   ExpectCleanUnderPromtool();

@@ -47,11 +47,10 @@ std::string Shape(const std::string& scrape) {
 }
 
 TEST(Released, FamiliesKeepTheirTypesAndLabels) {
-  constexpr std::array kTypeNames = {"counter", "gauge", "info", "summary", "histogram"};
   std::ostringstream today;
   for (const CatalogSection& section : kCatalog) {
     for (const Family* family : section.families) {
-      today << family->name << ' ' << kTypeNames.at(static_cast<std::size_t>(family->type));
+      today << family->name << ' ' << TypeName(family->type);
       for (const std::string_view label : family->labels) today << (label.empty() ? "" : " ") << label;
       today << '\n';
     }
@@ -61,9 +60,10 @@ TEST(Released, FamiliesKeepTheirTypesAndLabels) {
 
 TEST(Released, DumpKeepsItsSeries) {
   const TempDir dir;
-  const Finished dump = RunCommand({CliPath(), "dump", "--config.file", dir.Write("a.yaml", "legacy_names: true"),
-                                    SOURCE_DIR "/tests/fuzz/corpus/perf_data/jdk17_g1",
-                                    SOURCE_DIR "/tests/hooks/openj9/logs/omr-gencon-compact.xml"});
+  const std::string tests = SOURCE_DIR "/tests/";
+  const Finished dump =
+      RunCommand({CliPath(), "dump", "--config.file", dir.Write("a.yaml", "legacy_names: true"),
+                  tests + "fuzz/corpus/perf_data/jdk17_g1", tests + "hooks/openj9/logs/omr-gencon-compact.xml"});
   EXPECT_EQ(dump.status, 0) << dump.err;
   EXPECT_THAT(Lost(Released("dump.series.txt"), Shape(dump.out)), IsEmpty());
 }
@@ -145,7 +145,7 @@ TEST_P(ReleasedOn, TheFileWithEveryKeyMeansWhatItDidAndRunsAnAgent) {
         RunCommand({"curl", "--noproxy", "*", "--fail", "--user", "prom:secret", "--cacert", files / "ca.crt", "--cert",
                     files / "client.crt", "--key", files / "client.key", "https://" + port.address() + "/metrics"})
             .out);
-    return scrape.Has("jvm_exporter_collector_success", {{"collector", "sampler"}});
+    return HasFirstSample(scrape);
   });
   EXPECT_THAT(scrape.ValuesOf("jvm_memory_threshold_bytes", "threshold"),
               testing::ElementsAre("buffers", "null", "spike, \"old\": é"));

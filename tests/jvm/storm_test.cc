@@ -76,10 +76,19 @@ TEST_P(Storm, NoCounterGoesDownAndHistogramsAreWhole) {
       EXPECT_EQ(Get(port, "/events", "Accept-Encoding: gzip\r\n").status, 200);
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     });
+    // Sources and thresholds come and go under the hooks and the scrapes.
+    jvm.files().Write("config.yaml", kThresholds + std::string("  - {name: late, pool: heap, above: 16MiB}\n"
+                                                               "collectors: {buffer_pools: false, process: false}"));
+    jvm.ScrapeUntil("the edit", [](const Scrape& scrape) {
+      return scrape.Sum("jvm_memory_threshold_crossings_total", {{"threshold", "late"}}) > 0 &&
+             !scrape.Has("process_cpu_seconds_total");
+    });
     jvm.FreshScrape("sampler");
+    // A sanitized scrape costs many times as much, and the server allows them all a fifth of a core.
+    const int enough = preload != nullptr ? 10 : 30;
     WaitUntil("enough scrapes and pauses", [&] {
       return HasFailure() ||
-             std::ranges::all_of(witnesses, [](const Witness& w) { return w.scrapes >= 30 && w.pauses >= 100; });
+             std::ranges::all_of(witnesses, [&](const Witness& w) { return w.scrapes >= enough && w.pauses >= 100; });
     });
   }
   jvm.Start("");

@@ -101,10 +101,11 @@ T* Lend(jvmtiEnv* jvmti, const std::vector<T>& values) {
 template <typename Info>
 Info Describe(jvmtiEnv* jvmti, const char* id) {
   const auto text = [&] { return Lend(jvmti, std::vector(id, id + std::strlen(id) + 1)); };
-  return {.id = text(),
-          .short_description = text(),
-          .param_count = 1,
-          .params = Lend<jvmtiParamInfo>(jvmti, {{.name = text()}})};
+  return {
+      .id = text(),
+      .short_description = text(),
+      .param_count = 1,
+      .params = Lend<jvmtiParamInfo>(jvmti, {{.name = text(), .kind = JVMTI_KIND_IN, .base_type = JVMTI_TYPE_JINT}})};
 }
 
 /// Puts the extensions into a function table that has Allocate.

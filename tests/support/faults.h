@@ -27,7 +27,7 @@ inline std::vector<Runtime> Spread(const std::vector<std::pair<int, Gc>>& pairs)
   return runtimes;
 }
 
-/// The reason that each failing collector gives.
+/// The reason that each failing source gives.
 inline Labels Failures(const Scrape& scrape) {
   Labels reasons;
   for (const Series& failure : scrape.Select("jvm_exporter_collector_failure_info")) {
@@ -36,10 +36,10 @@ inline Labels Failures(const Scrape& scrape) {
   return reasons;
 }
 
-/// Waits until no collector is failing and the pools are being sampled.
+/// Waits until no source is failing and the pools are being sampled.
 inline Scrape Recovered(Jvm& jvm) {
   jvm.FreshScrape("memory");
-  return jvm.ScrapeUntil("every collector to work", [](const Scrape& scrape) { return Failures(scrape).empty(); });
+  return jvm.ScrapeUntil("every source to work", [](const Scrape& scrape) { return Failures(scrape).empty(); });
 }
 
 /// Threads that each call `step` with their own number, again and again, for as long as this object lives.

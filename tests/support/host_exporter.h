@@ -20,6 +20,8 @@ class HostExporter {
                         const std::string& host_keys = "", const Strings& launcher = {});
 
   void Show(pid_t pid) const;
+  /// Replaces the whole of its configuration file.
+  void Edit(const std::string& config) const { procfs_.Write("config.yaml", config); }
 
   [[nodiscard]] test::Scrape Scrape() const;
   test::Scrape ScrapeUntil(const std::string& what, const std::function<bool(const test::Scrape&)>& done) const;

@@ -26,14 +26,17 @@ std::string WorkloadJar() { return BUILD_DIR "/tests/workloads.jar"; }
 
 std::string TestAgentPath(const std::string& name) { return BUILD_DIR "/tests/lib" + name + ".so"; }
 
+bool HasFirstSample(const Scrape& scrape) {
+  return scrape.Has("jvm_exporter_collector_success", {{"collector", "sampler"}}) &&
+         scrape.Has("jvm_exporter_collector_success", {{"collector", "native"}});
+}
+
 Jvm::Jvm(const Runtime& runtime, const JvmOptions& options) : runtime_(runtime) {
   process_.emplace(CommandLine(options), options.environment);
   if (!options.first.empty()) return;
   if (options.program.empty()) Run("Workload.ready");
   if (!options.agent || options.argument) return;
-  ScrapeUntil("the first sample", [](const test::Scrape& scrape) {
-    return scrape.Has("jvm_exporter_collector_success", {{"collector", "sampler"}});
-  });
+  FirstSample();
 }
 
 Jvm::~Jvm() {
@@ -44,7 +47,7 @@ Jvm::~Jvm() {
 
 Strings Jvm::CommandLine(const JvmOptions& options) const {
   Strings command = options.launcher;
-  Append(command, {runtime_.jdk.Tool("java"), "-Xmx128m", "-XX:ErrorFile=" + (files_ / "crash.log")});
+  Append(command, {runtime_.jdk.Tool("java"), "-Xmx256m", "-XX:ErrorFile=" + (files_ / "crash.log")});
   Append(command, runtime_.Flags());
   if (options.gc_log && runtime_.jdk.version == 8) {
     Append(command, {"-Xloggc:" + (files_ / "gc.log")});
@@ -115,13 +118,15 @@ test::Scrape Jvm::ScrapeUntil(const std::string& what, const std::function<bool(
   return scrape;
 }
 
-test::Scrape Jvm::FreshScrape(const std::string& collector) {
+test::Scrape Jvm::FirstSample() { return ScrapeUntil("the first sample", HasFirstSample); }
+
+test::Scrape Jvm::FreshScrape(const std::string& source) {
   // The first reading to end from now on may have begun earlier, and a scrape collects the heap before it looks at
   // ages.
   for (int reading = 0; reading < 2; ++reading) {
     const auto since = std::chrono::steady_clock::now();
-    ScrapeUntil("a new reading of " + collector, [&, asked = since](const test::Scrape& scrape) mutable {
-      const std::vector<Series> age = scrape.Select("jvm_exporter_collector_age_seconds", {{"collector", collector}});
+    ScrapeUntil("a new reading of " + source, [&, asked = since](const test::Scrape& scrape) mutable {
+      const std::vector<Series> age = scrape.Select("jvm_exporter_collector_age_seconds", {{"collector", source}});
       const std::chrono::duration<double> waited = std::exchange(asked, std::chrono::steady_clock::now()) - since;
       return !age.empty() && age[0].value < waited.count();
     });

@@ -20,8 +20,11 @@ std::string WorkloadJar();
 /// The library built from tests/agents/<name>.cc.
 std::string TestAgentPath(const std::string& name);
 
+bool HasFirstSample(const Scrape& scrape);
+
 struct JvmOptions {
-  /// They come after the fixture's own, -Xmx128m among them, and so override those; and before the agent.
+  /// They come after the fixture's own, and so override those; and before the agent. Its -Xmx256m is enough for
+  /// `main` not to wait for the first sample, as in production.
   Strings flags{};
   /// The text of a configuration file; none if empty.
   std::string config{};
@@ -39,7 +42,7 @@ struct JvmOptions {
 };
 
 /// A real JVM that runs tests/workloads/Workload.java under the agent. By default the constructor returns once the
-/// workload takes commands and the agent has sampled the memory pools.
+/// workload takes commands and each of the agent's lanes has had its first turn.
 class Jvm {
  public:
   explicit Jvm(const Runtime& runtime = DefaultRuntime(), const JvmOptions& options = {});
@@ -59,8 +62,9 @@ class Jvm {
   [[nodiscard]] test::Scrape Scrape() const;
   /// Scrapes until `done` is true, and returns that scrape. A refused connection counts as false.
   test::Scrape ScrapeUntil(const std::string& what, const std::function<bool(const test::Scrape&)>& done);
+  test::Scrape FirstSample();
   /// A scrape whose values from this sampled source were read, from start to end, after the call.
-  test::Scrape FreshScrape(const std::string& collector = "memory");
+  test::Scrape FreshScrape(const std::string& source = "memory");
 
   /// The output of `jcmd <pid> <command>`.
   [[nodiscard]] std::string Jcmd(const Strings& command) const;

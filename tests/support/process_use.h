@@ -11,7 +11,7 @@
 
 namespace jvm_exporter::test {
 
-// What another process is using, as the kernel tells it.
+// What a process is using, as the kernel tells it.
 
 inline double CpuSeconds(pid_t pid) {
   clockid_t clock = 0;
@@ -27,6 +27,15 @@ inline double ResidentMiB(pid_t pid) {
 
 inline std::ptrdiff_t OpenDescriptors(pid_t pid) {
   return std::distance(std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd"), {});
+}
+
+/// Those whose name begins so.
+inline std::size_t ThreadsNamed(pid_t pid, const std::string& beginning) {
+  std::size_t count = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
+    if (ReadFile(task.path() / "comm").starts_with(beginning)) ++count;
+  }
+  return count;
 }
 
 }  // namespace jvm_exporter::test

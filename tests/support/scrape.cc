@@ -25,12 +25,6 @@ Series ParseLine(const std::string& line) {
   return series;
 }
 
-Snapshot SnapshotOf(const Collector& collector) {
-  Snapshot snapshot;
-  collector.CollectInto(snapshot);
-  return snapshot;
-}
-
 }  // namespace
 
 Scrape::Scrape(std::string text) : text_(std::move(text)) {
@@ -40,24 +34,32 @@ Scrape::Scrape(std::string text) : text_(std::move(text)) {
   }
 }
 
-Scrape::Scrape(const Collector& collector) : Scrape(SnapshotOf(collector)) {}
+Scrape::Scrape(const Scrapeable& scraped) : Scrape(jvm_exporter::ValuesOf(scraped)) {}
 
-Scrape::Scrape(const Snapshot& snapshot) {
-  for (const auto& [family, all] : snapshot.entries()) {
-    const std::string name(family->name);
+Scrape::Scrape(const Snapshot& snapshot) { Add({}, snapshot); }
+
+Scrape::Scrape(const Subject& subject) {
+  subject.VisitValues([this](LabelSpan labels, const Snapshot& values) { Add(labels, values); });
+}
+
+void Scrape::Add(LabelSpan jvm, const Snapshot& snapshot) {
+  snapshot.ForEach([&](const Family& family, SeriesSpan all) {
+    const std::string name(family.name);
     for (const prometheus::ClientMetric& one : all) {
       Labels labels;
-      for (const auto& label : one.label) labels[label.name] = label.value;
-      const bool is_summary = family->type == Type::kSummary;
-      if (is_summary || family->type == Type::kHistogram) {
+      for (const LabelSpan some : {jvm, LabelSpan(one.label)}) {
+        for (const Label& label : some) labels[label.name] = label.value;
+      }
+      const bool is_summary = family.type == Type::kSummary;
+      if (is_summary || family.type == Type::kHistogram) {
         const auto count = is_summary ? one.summary.sample_count : one.histogram.sample_count;
         series_.push_back({name + "_count", labels, static_cast<double>(count)});
         series_.push_back({name + "_sum", labels, is_summary ? one.summary.sample_sum : one.histogram.sample_sum});
       } else {
-        series_.push_back({name, labels, family->type == Type::kCounter ? one.counter.value : one.gauge.value});
+        series_.push_back({name, labels, family.type == Type::kCounter ? one.counter.value : one.gauge.value});
       }
     }
-  }
+  });
 }
 
 std::vector<Series> Scrape::Select(const std::string& name, const Labels& labels) const {

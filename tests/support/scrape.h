@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/snapshot.h"
+#include "metrics/jvm/subject.h"
 
 namespace jvm_exporter::test {
 
@@ -25,7 +25,8 @@ class Scrape {
 
   /// For unit tests: the series as a scrape would show them, but for histogram buckets.
   explicit Scrape(const Snapshot& snapshot);
-  explicit Scrape(const Collector& collector);
+  explicit Scrape(const Scrapeable& scraped);
+  explicit Scrape(const Subject& subject);
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<Series>& all() const { return series_; }
@@ -40,6 +41,8 @@ class Scrape {
   [[nodiscard]] std::set<std::string> ValuesOf(const std::string& name, const std::string& label) const;
 
  private:
+  void Add(LabelSpan jvm, const Snapshot& snapshot);
+
   std::string text_;
   std::vector<Series> series_;
 };

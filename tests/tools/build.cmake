@@ -6,6 +6,6 @@ foreach(source ${tool_sources})
   target_link_libraries(${name} PRIVATE exporter test_support)
 endforeach()
 
-add_test(NAME MetricsDoc.IsCurrent COMMAND write_metrics_doc --check)
+add_test(NAME GeneratedDocs.AreCurrent COMMAND write_docs --check)
 add_dependencies(soak agent workloads)
 add_test(NAME Soak.ThirtySeconds COMMAND soak 30)

@@ -105,7 +105,7 @@ bool Soak(std::chrono::milliseconds time) {
 }  // namespace jvm_exporter::test
 
 int main(int argc, char** argv) try {
-  const int seconds = argc == 2 ? std::atoi(argv[1]) : 0;
+  const int seconds = argc == 2 ? std::stoi(argv[1]) : 0;
   if (seconds <= 0 || seconds > 86'400) throw std::invalid_argument("give the time in seconds, up to 86400");
   const bool passed = jvm_exporter::test::Soak(std::chrono::seconds(seconds));
   std::cout << (passed ? "The soak passed.\n" : "The soak FAILED.\n");

@@ -161,7 +161,8 @@ void AddLatency(const Entrant& entrant, const std::string& when, Figures& figure
   std::vector<double> millis(500, INFINITY);
   for (double& each : millis) {
     if (first.status != 0) break;
-    std::this_thread::sleep_for(2ms);
+    // Enough to stay within the budget of the server, which would otherwise be what is measured.
+    std::this_thread::sleep_for(5ms);
     const Clock::time_point start = Clock::now();
     entrant.Scrape();
     each = MillisSince(start);
@@ -211,6 +212,7 @@ std::vector<Trial> Trials() {
        true},
       {"threads", 3, {Threads}},
       {"scrapers", 3, {Scrapers}},
+      {"crowds", 3, {EagerClients, HungHandshakes}},
       {"footprint", 5, {Footprint}},
       {"thresholds", 3, {with(Thresholds, 0), with(Thresholds, 1), with(Thresholds, 10), with(Thresholds, 100)}},
       {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},

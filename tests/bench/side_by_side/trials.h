@@ -24,4 +24,8 @@ struct Trial {
 
 std::vector<Trial> Trials();
 
+// In crowds.cc.
+Figures EagerClients(const Contender& contender);
+Figures HungHandshakes(const Contender& contender);
+
 }  // namespace jvm_exporter::test

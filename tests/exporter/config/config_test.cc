@@ -3,8 +3,8 @@
 
 #include "exporter/config/agent_argument.h"
 #include "exporter/config/config_file.h"
-#include "exporter/config/config_text.h"
-#include "exporter/config/sections.h"
+#include "exporter/config/config_warnings.h"
+#include "tests/support/configs.h"
 #include "tests/support/temp_dir.h"
 
 namespace jvm_exporter {
@@ -20,7 +20,9 @@ using Words = std::vector<std::string>;
 
 constexpr char kHash[] = "$2y$10$Zx1mQ9sKfTn3VbLr7uWc0eHd5aPo8iYg2jNk4lMq6tRv.SECRETab";
 
-Config Parse(const std::string& text) { return ParseConfig(text, "/etc/jvm/a.yaml"); }
+Config Parse(const std::string& text) { return test::ParseConfig(text); }
+Config Defaults() { return Schema::Defaults(AllSources()); }
+std::string ConfigText(const Config& config) { return Schema(AllSources()).Text(config); }
 
 template <typename Action>
 std::string ErrorOf(Action action) {
@@ -59,6 +61,7 @@ thresholds:
     pool: G1 Old Gen
     above: 92.5%
   - {name: 'null', pool: HEAP, kind: Collection_Usage, above: 1.5G}
+extra_thresholds: [{name: more, pool: direct, above: 1m}]
 host:
   include_apps: ['*.jar', Main]
   exclude_users: root
@@ -67,7 +70,7 @@ host:
 )";
 
 TEST(Config, ReadsEveryKey) {
-  Config expected;
+  Config expected = Defaults();
   expected.web = {{"::1", 9500},
                   90s,
                   true,
@@ -76,6 +79,7 @@ TEST(Config, ReadsEveryKey) {
                   {{"prom", kHash}}};
   expected.thresholds = {{"spike, \"old\": é", "G1 Old Gen", ThresholdKind::kUsage, Percent{92.5}},
                          {"null", "heap", ThresholdKind::kCollectionUsage, Bytes{1536} << 20}};
+  expected.extra_thresholds = {{"more", "direct", ThresholdKind::kUsage, Bytes{1} << 20}};
   expected.host = {.include_apps = {"*.jar", "Main"},
                    .exclude_users = {"root"},
                    .verbose_gc_logs = {"/etc/jvm/logs/gc*.xml"},
@@ -85,7 +89,7 @@ TEST(Config, ReadsEveryKey) {
 
 TEST(Config, AFileThatSaysNothingGivesTheDefaults) {
   for (const char* text : {"", "\n\n", "# nothing\n", "---\n", "{}", "\xef\xbb\xbf", "collectors:\nhost:\n"}) {
-    EXPECT_EQ(Parse(text), Config()) << text;
+    EXPECT_EQ(Parse(text), Defaults()) << text;
   }
   EXPECT_THAT(Parse("thresholds: []").thresholds, testing::IsEmpty());
 }
@@ -145,6 +149,11 @@ TEST(Config, AnErrorNamesTheLineTheKeyAndTheRemedy) {
       {"thresholds:\n- {name: a, pool: old}", "2: thresholds[0]: the key 'above' is missing"},
       {Above("1m") + "  kind: usag", "5: thresholds[0].kind: 'usag' is not known: did you mean 'usage'?"},
       {Above("1m") + "- {name: a, pool: heap, above: 1m}", "5: thresholds[1].name: 'a' is already used on line 2"},
+      {"extra_thresholds:\n- {name: metaspace, pool: old, above: 1m}",
+       "2: extra_thresholds[0]: 'metaspace' is a default's name"},
+      {"extra_thresholds: [{name: a, pool: old, above: 1m}]\n" + Above("1m"),
+       "1: extra_thresholds[0]: 'a' is already used in 'thresholds'"},
+      {"host: {poll_interval:1s}", "1: host.poll_interval: write a space after the colon"},
       {"thresholds:\n- name: caf\xe9", "2: thresholds[0].name: the value is not UTF-8"},
       {"tls_server_config:\n", "1: tls_server_config: the key 'cert_file' is missing"},
       {tls + "  min_version: TLS10", "4: tls_server_config.min_version: 'TLS10' is not known"},
@@ -165,8 +174,67 @@ TEST(Config, NeverLosesKeysInSilence) {
   const std::string open_quote = "thresholds:\n- pool: old\n  above: 1m\n  name: \"a\n" + users;
   EXPECT_THAT(Error(open_quote), HasSubstr(":4: this value runs on to the end of the file"));
   EXPECT_THAT(Error(open_quote + "\n\n"), HasSubstr(":4: this value runs on to the end of the file"));
+  std::string utf16 = "\xff\xfe";
+  for (const char c : open_quote) utf16 += {c, '\0'};
+  for (const std::string& text : {utf16, open_quote + "  \r\n", "thresholds:\n- name: 'a\n" + users + "# end\n"}) {
+    EXPECT_THAT(Error(text), HasSubstr("this value runs on to the end of the file")) << text;
+  }
   EXPECT_THAT(Error("listen: 1\n---\n" + users), HasSubstr(":3: a second YAML document"));
   EXPECT_THAT(Error(" listen: 1\n" + users), HasSubstr(":2: a second YAML document"));
+}
+
+TEST(Config, TakesValidYamlAsYamlMeansIt) {
+  const std::pair<const char*, const char*> names[] = {
+      {"|\n    a b\n", "a b"},         {"|+\n    a\n\n\n", "a"}, {">\n    a\n    b\n", "a b"},
+      {"|-\n    a \n", "a "},          {"\"a \"\n", "a "},       {"' a '", " a "},
+      {"\"a \"  # b\n\n", "a "},       {"a  \n", "a"},           {"'a: b'\n", "a: b"},
+      {"|\n    say \"a\n", "say \"a"}, {"it's\n", "it's"}};
+  for (const auto& [written, meant] : names) {
+    const Config config = Parse(std::string("thresholds:\n- pool: old\n  above: 1m\n  name: ") + written);
+    EXPECT_EQ(config.thresholds.at(0).name, meant) << written;
+    EXPECT_EQ(Parse(ConfigText(config)), config) << written;
+  }
+  for (const std::string key : {"team:a", "'team:a'"}) {
+    EXPECT_EQ(Parse("basic_auth_users:\n  " + key + ": " + kHash).web.basic_auth_users, (Users{{"team:a", kHash}}));
+  }
+  EXPECT_EQ(Parse(Repeated("# [a]{2}\n", 20'000)), Defaults());
+  EXPECT_EQ(Parse("listen: ' 1 '\ncollectors: {environment: {names: ['PATH ']}}"),
+            Parse("listen: 1\ncollectors: {environment: {names: [PATH]}}"));
+}
+
+TEST(Config, PutsExtraThresholdsBesideTheOthers) {
+  const std::string extra = "extra_thresholds: [{name: b, pool: old, above: 1m}]\n";
+  const auto names = [](const std::string& text) {
+    Words all;
+    for (const ThresholdSpec& spec : Parse(text).AllThresholds()) all.push_back(spec.name);
+    return all;
+  };
+  EXPECT_EQ(names(extra), (Words{"old_after_gc", "metaspace", "code_cache", "uncollected_heap", "b"}));
+  EXPECT_EQ(names(extra + Above("1m")), (Words{"a", "b"}));
+}
+
+TEST(Config, WarnsOfEachThresholdThatCanNeverBeTested) {
+  const auto warnings = [](const std::string& keys, const std::string& more = "") {
+    return UntestableThresholds(Parse("extra_thresholds: [{name: t, " + keys + "}]\n" + more));
+  };
+  const std::array<std::string, 3> hopeless[] = {
+      {"pool: metaspace, kind: collection_usage, above: 1m", "", "no garbage collector manages 'metaspace'"},
+      {"pool: Code Cache, kind: collection_usage, above: 1m", "", "use kind: usage"},
+      {"pool: Epsilon Heap, kind: collection_usage, above: 1m", "", "use kind: usage"},
+      {"pool: G1 Eden Space, above: 50%", "", "give a size"},
+      {"pool: old, above: 100%", "", "never above 100%"},
+      {"pool: G1 Old gen, above: 1m", "", "did you mean 'G1 Old Gen'?"},
+      {"pool: old, above: 1m", "collectors: {memory: false}", "collectors.memory is off"},
+      {"pool: direct, above: 1m", "collectors: {buffer_pools: false}", "collectors.buffer_pools is off"},
+      {"pool: container, above: 1m", "collectors: {container: false}", "collectors.container is off"}};
+  for (const auto& [keys, more, reason] : hopeless) {
+    EXPECT_THAT(warnings(keys, more), testing::ElementsAre(AllOf(StartsWith("threshold 't' "), HasSubstr(reason))));
+  }
+  for (const char* keys :
+       {"pool: metaspace, above: 50%", "pool: G1 Eden Space, above: 1m", "pool: tenured-LOA, above: 1m",
+        "pool: heap, kind: collection_usage, above: 9%", "pool: \"CodeHeap 'non-nmethods'\", above: 9%"}) {
+    EXPECT_THAT(warnings(keys), testing::IsEmpty()) << keys;
+  }
 }
 
 TEST(Config, NoErrorShowsASecret) {
@@ -220,13 +288,13 @@ TEST(Config, RefusesWhatIsNotASmallRegularFile) {
       {dir.path(), "directory"},
       {dir.Write("large", std::string((1 << 20) + 1, '#')), "larger than 1 MB"}};
   for (const auto& bad : cases) {
-    EXPECT_THAT(ErrorOf([&] { LoadConfigFile(bad.first); }), AllOf(StartsWith(bad.first), HasSubstr(bad.second)));
+    EXPECT_THAT(ErrorOf([&] { ReadConfigFile(bad.first); }), AllOf(StartsWith(bad.first), HasSubstr(bad.second)));
   }
 }
 
 TEST(ConfigText, LoadsBackAsTheSameConfiguration) {
   for (const char* text : {"", "thresholds: []", "listen: 9404", kEveryKey}) {
-    EXPECT_EQ(ParseConfig(ConfigText(Parse(text)), "elsewhere.yaml"), Parse(text)) << ConfigText(Parse(text));
+    EXPECT_EQ(test::ParseConfig(ConfigText(Parse(text)), "elsewhere.yaml"), Parse(text)) << ConfigText(Parse(text));
   }
 }
 
@@ -240,12 +308,9 @@ SourceSettings ReadProbe(const std::string& text) {
     if (item == "bad") throw std::invalid_argument("write a good one");
   };
   const SourceSpec probe{.name = "probe",
+                         .on_by_default = false,
                          .options = {{"top", 5, 1, 50}, {"period", 60s, 10, 3600}, {"names", Words{}, 0, 2, check}}};
-  AllSourceSettings all = {{"probe", {.enabled = false}}};
-  const std::filesystem::path file = "a.yaml";
-  const YamlTree tree(text);
-  ReadCollectors(Setting(file, tree.root()), {&probe, 1}, all);
-  return all.at("probe");
+  return Schema({&probe, 1}).Parse("collectors:\n  " + text, "a.yaml").sources.at("probe");
 }
 
 TEST(Collectors, TakeASwitchOrOptions) {
@@ -286,17 +351,9 @@ TEST(AgentArgument, HasAnAddressAFileOrBoth) {
 TEST(AgentArgument, RefusesAMistypedAddress) {
   for (const char* text : {"65536", "-1", "localhost", "host:port", "::1:9404", "[::1]", "[::1:9404", "[x]:1", "a b:1",
                            "port=9404", "99999999999999999999999"}) {
-    EXPECT_THAT(ErrorOf([&] { LoadAgentConfig(text); }), StartsWith("agent argument: ")) << text;
+    EXPECT_THAT(ErrorOf([&] { RefuseMistypedAddress(ParseAgentArgument(text)); }), StartsWith("agent argument: "))
+        << text;
   }
-}
-
-TEST(AgentArgument, ItsAddressWinsOverTheFiles) {
-  const test::TempDir dir;
-  const std::string file = dir.Write("a.yaml", "listen: 10.0.0.1:1\nlegacy_names: true");
-  EXPECT_EQ(LoadAgentConfig("").web.listen, (ListenAddress{"127.0.0.1", 9404}));
-  EXPECT_EQ(LoadAgentConfig(file).web.listen, (ListenAddress{"10.0.0.1", 1}));
-  EXPECT_EQ(LoadAgentConfig("2:" + file).web.listen, (ListenAddress{"", 2}));
-  EXPECT_TRUE(LoadAgentConfig("2:" + file).web.legacy_names);
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "exporter/http/web_server.h"
 #include "metrics/catalog/gc.h"
 #include "metrics/catalog/runtime.h"
-#include "tests/exporter/http/fixed_subject.h"
+#include "tests/support/fixed_subject.h"
 #include "tests/support/http_client.h"
 #include "tests/support/process.h"
 #include "tests/support/scrape.h"
@@ -116,10 +117,10 @@ TEST_F(HttpRoutes, NamesSelectWholeFamilies) {
 
 TEST_F(HttpRoutes, EventsAreJsonWithUnknownsLeftOut) {
   const WallTime time(1700000000250ms);
-  subject_.histories = {
-      {{{"pid", "1"}}, {{1, time, CrossingEvent{"a\"\n\xff", "Old", ThresholdKind::kCollectionUsage, 9, 8}}}},
+  subject_.jvms = {
+      {{{"pid", "1"}}, {{1, time, CrossingEvent{"a\"\n\xff", "Old", "collection_usage", 9, 8}}}},
       {{{"pid", "2"}},
-       {{4, time, CollectionEvent{"Copy", Cause("System.gc()"), 1500us, 20, 10}}, {5, time, CollectionEvent{"Z"}}}},
+       {{4, time, CollectionEvent{"Copy", "System.gc()", 1500us, 20, 10}}, {5, time, CollectionEvent{"Z"}}}},
   };
   const auto read = [this](const std::string& target) {
     const char* script =

@@ -3,8 +3,9 @@
 
 #include <list>
 
-#include "tests/exporter/http/fixed_subject.h"
+#include "exporter/http/web_server.h"
 #include "tests/support/credentials.h"
+#include "tests/support/fixed_subject.h"
 #include "tests/support/http_client.h"
 #include "tests/support/process.h"
 #include "tests/support/wait.h"
@@ -22,37 +23,66 @@ std::string Login(const std::string& text) {
 
 TEST(BasicAuth, AllowsOnlyAUsersOwnPassword) {
   const std::string longest(72, 'x');
-  BasicAuth auth({{"prom", kSecretHash},
-                  {"zoë", "$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"},
-                  {"zz", "$2b$04$abcdefghijklmnopqrstuubzadhGtS2zEF.gu0yd0opP6cVzb.e0i"},
-                  {"zzz", "not a hash"}});
+  BasicAuth auth;
+  const Users users({{"prom", kSecretHash},
+                     {"zoë", "$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"},
+                     {"zz", "$2b$04$abcdefghijklmnopqrstuubzadhGtS2zEF.gu0yd0opP6cVzb.e0i"},
+                     {"team:a", kSecretHash},
+                     {"zzz", "not a hash"}});
   auto now = BasicAuth::Clock::now();
   // The second time round, the right passwords have been remembered.
   for (int round = 0; round < 2; ++round) {
     for (const std::string& wrong :
          Strings{"", "Basic", "Basic ====", "Basic \xff\xfe", "Bearer cHJvbTpzZWNyZXQ=", Login("prom"), Login("prom:"),
                  Login("prom:secre"), Login("prom:secrets"), Login({"prom:secret\0x", 13}), Login("nobody:secret"),
-                 Login("zoë:secret"), Login("zzz:not a hash"), Login("zzz:")}) {
-      EXPECT_EQ(auth.Check(wrong, now += 1h), Verdict::kDenied) << wrong;
+                 Login("zoë:secret"), Login("zzz:not a hash"), Login("zzz:"), Login("team:secret")}) {
+      EXPECT_EQ(auth.Check(users, wrong, now += 1h), Verdict::kDenied) << wrong;
     }
-    for (const std::string& right : Strings{kPromLogin, "basic  cHJvbTpzZWNyZXQ=", Login("zoë:pä:ss"),
-                                            Login("zz:" + longest), Login("zz:" + longest + "ignored")}) {
-      EXPECT_EQ(auth.Check(right, now += 1h), Verdict::kAllowed) << right;
+    for (const std::string& right :
+         Strings{kPromLogin, "basic  cHJvbTpzZWNyZXQ=", Login("zoë:pä:ss"), Login("team:a:secret"),
+                 Login("zz:" + longest), Login("zz:" + longest + "ignored")}) {
+      EXPECT_EQ(auth.Check(users, right, now += 1h), Verdict::kAllowed) << right;
     }
   }
 }
 
 TEST(BasicAuth, StopsHashingWrongPasswordsButStillLetsInWhoHasLoggedIn) {
-  BasicAuth auth({{"prom", kSecretHash}, {"late", kSecretHash}});
+  BasicAuth auth;
+  const Users users({{"prom", kSecretHash}, {"late", kSecretHash}});
   const auto now = BasicAuth::Clock::now();
-  ASSERT_EQ(auth.Check(kPromLogin, now), Verdict::kAllowed);
+  ASSERT_EQ(auth.Check(users, kPromLogin, now), Verdict::kAllowed);
   int hashed = 0;
-  for (int i = 0; i < 1000; ++i) hashed += auth.Check(Login("prom:" + std::to_string(i)), now) == Verdict::kDenied;
+  for (int i = 0; i < 1000; ++i)
+    hashed += auth.Check(users, Login("prom:" + std::to_string(i)), now) == Verdict::kDenied;
   // About kBurst, since it is CPU time that is counted.
   EXPECT_THAT(hashed, testing::AllOf(testing::Ge(1), testing::Le(5 * BasicAuth::kBurst)));
-  EXPECT_EQ(auth.Check(kPromLogin, now), Verdict::kAllowed);
-  EXPECT_EQ(auth.Check(Login("late:secret"), now), Verdict::kNotChecked);
-  EXPECT_EQ(auth.Check(Login("late:secret"), now + 1min), Verdict::kAllowed);
+  EXPECT_EQ(auth.Check(users, kPromLogin, now), Verdict::kAllowed);
+  EXPECT_EQ(auth.Check(users, Login("late:secret"), now), Verdict::kNotChecked);
+  EXPECT_EQ(auth.Check(users, Login("late:secret"), now + 1min), Verdict::kAllowed);
+}
+
+TEST(BasicAuth, StaleScrapersKeepNobodyOut) {
+  BasicAuth auth;
+  const Users users = {{"prom", kSecretHash}};
+  const auto now = BasicAuth::Clock::now();
+  // All at one moment, so that no budget comes back.
+  for (int i = 0; i < 1000; ++i) {
+    ASSERT_EQ(auth.Check(users, Login(i % 2 == 0 ? "prom:stale" : "gone:secret"), now), Verdict::kDenied);
+  }
+  EXPECT_EQ(auth.Check(users, kPromLogin, now), Verdict::kAllowed);
+}
+
+TEST(BasicAuth, ForgetsAVerdictWhenTheUsersChange) {
+  BasicAuth auth;
+  const Users before = {{"prom", kSecretHash}, {"leaver", kSecretHash}};
+  const Users after = {{"prom", "$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"},
+                       {"joiner", kSecretHash}};
+  auto now = BasicAuth::Clock::now();
+  for (const auto& [login, was_right] :
+       {std::pair("prom:secret", true), {"leaver:secret", true}, {"prom:pä:ss", false}, {"joiner:secret", false}}) {
+    EXPECT_EQ(auth.Check(before, Login(login), now += 1h), was_right ? Verdict::kAllowed : Verdict::kDenied) << login;
+    EXPECT_EQ(auth.Check(after, Login(login), now += 1h), was_right ? Verdict::kDenied : Verdict::kAllowed) << login;
+  }
 }
 
 TEST(BasicAuth, CoversEveryRouteButTheHealthChecks) {
@@ -65,10 +95,13 @@ TEST(BasicAuth, CoversEveryRouteButTheHealthChecks) {
     EXPECT_THAT(refused.Header("www-authenticate"), testing::StartsWith("Basic realm="));
     EXPECT_EQ(Get(server.port(), path, login).status, 200) << path;
   }
-  const std::string wrong = "Authorization: " + Login("prom:wrong") + "\r\n";
+  std::string wrong;
   WaitUntil("the budget to be spent", [&] {
-    for (int i = 0; i < 50; ++i) Get(server.port(), "/metrics", wrong);
-    return Get(server.port(), "/metrics", wrong).status == 429;
+    for (int i = 0; i < 50; ++i) {
+      wrong = "Authorization: " + Login("prom:" + std::to_string(std::hash<std::string>()(wrong))) + "\r\n";
+      if (Get(server.port(), "/metrics", wrong).status == 429) return true;
+    }
+    return false;
   });
   EXPECT_EQ(Get(server.port(), "/metrics", login).status, 200);
   EXPECT_EQ(Get(server.port(), "/-/healthy", wrong).status, 200);
@@ -167,14 +200,29 @@ TEST_F(Tls, DoesNotStartWithABadFileAndNamesIt) {
   }
 }
 
-TEST_F(Tls, AnswersWhileTwelveHandshakesHang) {
+TEST_F(Tls, AnswersAheadOfHandshakesThatHang) {
   Start();
-  const std::ptrdiff_t before = OwnDescriptors();
   std::list<Connection> clients;
   // A whole record with only the start of a hello in it, which gets past the lobby and makes a worker wait.
-  for (int i = 0; i < 12; ++i) clients.emplace_back(server_->port()).Send({"\x16\3\1\0\4\1\0\1\0", 9});
+  for (int i = 0; i < 250; ++i) clients.emplace_back(server_->port()).Send({"\x16\3\1\0\4\1\0\1\0", 9});
+  EXPECT_EQ(Get(server_->port(), "/-/healthy").status, 200);
+  // To let each of them time out would take 75 s.
+  EXPECT_EQ(Status("/metrics", {"--max-time", "45"}), 200);
+}
+
+TEST_F(Tls, CanBeSwitchedOnAndChangedWhileServing) {
+  server_.emplace(OnAnyPort(), subject_);
+  EXPECT_EQ(Get(server_->port(), "/metrics").status, 200);
+  EXPECT_THROW(server_->Configure({.tls = TlsConfig{files_ / "missing", tls_.key_file}}), std::exception);
+  EXPECT_EQ(Get(server_->port(), "/metrics").status, 200);
+
+  server_->Configure({.tls = tls_});
+  EXPECT_EQ(Get(server_->port(), "/metrics").status, 400);
+  EXPECT_EQ(Status("/metrics", {"--tls-max", "1.2"}), 200);
+  tls_.min_version = TlsVersion::kTls13;
+  server_->Configure({.tls = tls_});
+  EXPECT_EQ(Status("/metrics", {"--tls-max", "1.2"}), 0);
   EXPECT_EQ(Status("/metrics"), 200);
-  EXPECT_GE(OwnDescriptors(), before + 24) << "the scrape waited for one of them to time out";
 }
 
 }  // namespace

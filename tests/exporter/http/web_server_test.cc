@@ -1,3 +1,5 @@
+#include "exporter/http/web_server.h"
+
 #include <gmock/gmock.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -9,9 +11,10 @@
 #include <list>
 #include <optional>
 
-#include "tests/exporter/http/fixed_subject.h"
+#include "tests/support/fixed_subject.h"
 #include "tests/support/http_client.h"
 #include "tests/support/process.h"
+#include "tests/support/process_use.h"
 #include "tests/support/wait.h"
 
 namespace jvm_exporter::test {
@@ -106,24 +109,24 @@ TEST(WebServer, HoldsABoundedNumberOfDescriptorsAndNoneForLong) {
   constexpr std::ptrdiff_t kClients = 200;
   const FixedSubject subject;
   const WebServer server(OnAnyPort(), subject);
-  const std::ptrdiff_t with_clients = OwnDescriptors() + kClients;
+  const std::ptrdiff_t with_clients = OpenDescriptors(getpid()) + kClients;
   std::list<Connection> clients;
   for (int i = 0; i < kClients; ++i) clients.emplace_back(server.port()).Send("G");
   EXPECT_EQ(Get(server.port(), "/metrics").status, 200);
   // One more for the scrape, which the server may not have closed yet.
-  EXPECT_LE(OwnDescriptors() - with_clients, Lobby::kCapacity + 1);
-  WaitUntil("the server to give up on them", [&] { return OwnDescriptors() == with_clients; });
+  EXPECT_LE(OpenDescriptors(getpid()) - with_clients, Lobby::kCapacity + 1);
+  WaitUntil("the server to give up on them", [&] { return OpenDescriptors(getpid()) == with_clients; });
 }
 
 TEST(WebServer, LeavesNothingBehindThoughAClientIsConnected) {
   const FixedSubject subject;
-  const std::ptrdiff_t before = OwnDescriptors();
+  const std::ptrdiff_t before = OpenDescriptors(getpid());
   std::optional<WebServer> server(std::in_place, OnAnyPort(), subject);
   const Connection client(server->port());
   client.Send("GET /");
   EXPECT_EQ(Get(server->port(), "/metrics").status, 200);
   server.reset();
-  EXPECT_EQ(OwnDescriptors(), before + 1);
+  EXPECT_EQ(OpenDescriptors(getpid()), before + 1);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "hooks/management/thread_grouping.h"
 #include "hooks/management/wait_graph.h"
+#include "hooks/process/allow_list.h"
 
 namespace jvm_exporter {
 namespace {
@@ -65,9 +66,9 @@ TEST(ThreadGrouping, RefusesRegularExpressions) {
 }
 
 TEST(AllowList, TakesOnlyWholeNames) {
-  EXPECT_NO_THROW(CheckAllowedName("user.timezone"));
+  EXPECT_NO_THROW(AllowedNames().check_item("user.timezone"));
   for (const char* name : {"", "*", "AWS_*", "$HOME", "-Dapp.mode", "A=b", "A B", "A,B"}) {
-    EXPECT_THROW(CheckAllowedName(name), std::invalid_argument) << name;
+    EXPECT_THROW(AllowedNames().check_item(name), std::invalid_argument) << name;
   }
 }
 

@@ -5,12 +5,13 @@
 #include <latch>
 #include <thread>
 
+#include "exporter/agent/all_sources.h"
 #include "hooks/openj9/compile_hooks.h"
 #include "hooks/openj9/gc_threads.h"
 #include "hooks/openj9/memory_categories.h"
 #include "hooks/openj9/record_buffer.h"
 #include "hooks/openj9/verbose_gc_source.h"
-#include "hooks/source_spec.h"
+#include "hooks/source/source_spec.h"
 #include "tests/support/fake_openj9.h"
 #include "tests/support/scrape.h"
 #include "tests/support/verbose_gc_text.h"
@@ -78,7 +79,7 @@ class OpenJ9Extensions : public testing::Test {
 };
 
 TEST_F(OpenJ9Extensions, ReplaceTheCoreSourcesOnlyWhileOursAreOn) {
-  AllSourceSettings settings = DefaultSourceSettings();
+  AllSourceSettings settings = DefaultSettings(AllSources());
   EXPECT_THAT(SourcesReplacedByOpenJ9(&jvmti_, settings), ElementsAre("gc_pauses", "gc_collections", "compilation"));
   for (const std::string_view name : SourcesReplacedByOpenJ9(&jvmti_, settings))
     EXPECT_TRUE(settings.contains(name)) << name;
@@ -94,7 +95,7 @@ TEST_F(OpenJ9Extensions, AreLeftAloneWhereTheJvmHasNone) {
     return JVMTI_ERROR_NONE;
   };
   table_.GetExtensionEvents = [](jvmtiEnv*, jint*, jvmtiExtensionEventInfo**) { return JVMTI_ERROR_WRONG_PHASE; };
-  EXPECT_THAT(SourcesReplacedByOpenJ9(&jvmti_, DefaultSourceSettings()), IsEmpty());
+  EXPECT_THAT(SourcesReplacedByOpenJ9(&jvmti_, DefaultSettings(AllSources())), IsEmpty());
   EXPECT_EQ(MakeVerboseGcSource(&jvmti_, metrics_), nullptr);
   EXPECT_EQ(HookCompilations(&jvmti_), nullptr);
   EXPECT_EQ(ReadMemoryCategories(&jvmti_), nullptr);

@@ -9,7 +9,7 @@
 #include "hooks/process/container_source.h"
 #include "hooks/process/machine_source.h"
 #include "hooks/process/process_source.h"
-#include "metrics/feed.h"
+#include "metrics/model/feed.h"
 #include "tests/support/process.h"
 #include "tests/support/scrape.h"
 #include "tests/support/temp_dir.h"
@@ -103,7 +103,7 @@ TEST(ProcessSource, SaysWhenItIsOutOfDescriptorsAndRecovers) {
   const rlimit none{0, limit.rlim_max};
   Snapshot starved;
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &none), 0);
-  feed.CollectInto(starved);
+  feed.AddTo(starved);
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &limit), 0);
   EXPECT_THAT(Scrape(starved).ValuesOf("jvm_exporter_collector_failure_info", "reason"),
               ElementsAre("cannot read /proc/self/status: Too many open files"));

@@ -1,0 +1,176 @@
+#include "exporter/agent/instruments.h"
+
+#include <algorithm>
+#include <exception>
+#include <stdexcept>
+#include <utility>
+
+#include "exporter/agent/all_sources.h"
+#include "hooks/hotspot/perf_heap.h"
+#include "hooks/hotspot/vm_flags.h"
+#include "hooks/jvm/agent_thread.h"
+#include "hooks/openj9/extensions.h"
+#include "hooks/source/function_source.h"
+#include "hooks/source/trouble.h"
+#include "hooks/source/warn.h"
+
+namespace jvm_exporter {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// The sampler initialises some of the JDK's classes, and a class that runs out of memory then stays broken, for the
+/// application too. That takes some 30 ms, in which an application can fill this much; so with no more, it has to wait.
+constexpr Bytes kQuicklyFilledHeap = Bytes{128} << 20;
+/// Most of the time to fill a heap goes on page faults, unless -XX:+AlwaysPreTouch has taken them beforehand.
+constexpr Bytes kQuicklyFilledTouchedHeap = Bytes{1} << 30;
+constexpr double kQuicklyFilledMetaspace = 32 << 20;
+constexpr std::chrono::seconds kLongestStartUpWait = 10s;
+
+bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
+  const Bytes heap = RuntimeMemory(jni, "maxMemory");
+  if (heap <= kQuicklyFilledHeap) return true;
+  if (hotspot == nullptr) return false;
+  try {
+    const VmFlags flags(hotspot->structs());
+    const std::optional<double> metaspace = flags.Number("MaxMetaspaceSize");
+    return (metaspace && *metaspace <= kQuicklyFilledMetaspace) ||
+           (heap <= kQuicklyFilledTouchedHeap && flags.IsOn("AlwaysPreTouch"));
+  } catch (const std::runtime_error&) {
+    // The sources that need flags say why there are none.
+    return false;
+  }
+}
+
+}  // namespace
+
+Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics)
+    : vm_(vm), metrics_(metrics), exhaustion_(metrics.heap().room()), canary_(metrics.stall()) {}
+
+void Instruments::Load() {
+  events_.emplace(vm_, death_).OnInit([this](JNIEnv* env) {
+    WarnIfItThrows("most metrics are missing", [&] { OnInit(env); });
+  });
+}
+
+void Instruments::Attach() {
+  events_.emplace(vm_, death_);
+  JNIEnv* env = nullptr;
+  if (vm_->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) != JNI_OK) {
+    throw std::runtime_error("JNI is missing");
+  }
+  Start(env, false);
+}
+
+void Instruments::OnInit(JNIEnv* env) {
+  if (settings_.Get()) return Start(env, true);
+  // The file that cannot be read may be one that switches hooks off. Once it is mended, this is like attaching.
+  Jni jni(env, events_->jvmti());
+  StartAgentThread(jni, "jvmexp-waiter", [this](JNIEnv* own) {
+    while (!death_.WaitUntil(Clock::now() + 1s)) {
+      if (settings_.Get()) return Start(own, false);
+    }
+  });
+}
+
+void Instruments::Start(JNIEnv* env, bool since_start) {
+  const Settings settings = settings_.Get();
+  const std::vector<std::string_view> replaced = SourcesReplacedByOpenJ9(events_->jvmti(), *settings);
+  const auto is_replaced = [&](std::string_view name) { return std::ranges::count(replaced, name) != 0; };
+  if (settings->at("hotspot").enabled) hotspot_ = HotSpot::Find(vm_);
+  const PerfData* perf = hotspot_ ? hotspot_->perf() : nullptr;
+  if (const CollectorRules* rules = perf ? RulesOf(*perf) : nullptr) metrics_.heap().SetFreeing(rules->freeing);
+
+  const PauseHook pauses =
+      settings->at("gc_pauses").enabled && !is_replaced("gc_pauses") ? HookPauses(since_start) : PauseHook{};
+  out_of_memory_.feed = &metrics_.AddFeed("out_of_memory");
+  stalls_.feed = &metrics_.AddFeed("stalls");
+  SwitchHooks(env, *settings);
+
+  std::vector<SourceSpec> native, sampled;
+  for (SourceSpec& source : AllSources()) {
+    if (!is_replaced(source.name)) (source.calls_jvm() ? sampled : native).push_back(std::move(source));
+  }
+  const Lane::Parts parts{metrics_, hotspot_.get(), death_};
+  native_.emplace("native", native, parts);
+  native_thread_.emplace("jvmexp-native",
+                         [this] { EverySecond(death_, [this] { Tick(*native_, native_state_, settings_.Get()); }); });
+  Jni jni(env, events_->jvmti());
+  StartAgentThread(jni, "jvmexp-sampler", [this, sampled = std::move(sampled), parts, pauses](JNIEnv* own) {
+    exhaustion_.ExcuseThisThread();
+    sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses);
+    EverySecond(death_, [&] {
+      const Settings latest = settings_.Get();
+      SwitchHooks(own, *latest);
+      Tick(*sampler_, sampler_state_, latest);
+    });
+  });
+  if (since_start && CouldRunOutAtOnce(jni, hotspot_.get())) {
+    sampler_state_.ticked.WaitUntil(Clock::now() + kLongestStartUpWait);
+  }
+}
+
+PauseHook Instruments::HookPauses(bool since_start) {
+  Feed& feed = metrics_.AddFeed("gc_pauses");
+  try {
+    events_->WatchPauses(pauses_.emplace(hotspot_.get(), metrics_, since_start));
+    feed.Succeed();
+    return pauses_->hook();
+  } catch (const std::exception& error) {
+    feed.Fail(error.what());
+    return {};
+  }
+}
+
+void Instruments::SwitchHooks(JNIEnv* env, const AllSourceSettings& settings) {
+  Flip(out_of_memory_, settings.at("out_of_memory").enabled, exhaustion_,
+       [&] { out_of_memory_.on ? events_->WatchExhaustion(exhaustion_) : events_->IgnoreExhaustion(); });
+  Flip(stalls_, settings.at("stalls").enabled, canary_, [&] {
+    canary_.SetWatching(stalls_.on);
+    if (!stalls_.on || canary_has_thread_) return;
+    Jni jni(env, events_->jvmti());
+    StartAgentThread(jni, "jvmexp-canary", [this](JNIEnv* own) { canary_.Run(own, death_); });
+    canary_has_thread_ = true;
+  });
+}
+
+void Instruments::Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply) {
+  if (std::exchange(hook.on, on) == on) return;
+  hook.feed->Clear();
+  try {
+    apply();
+    if (on) hook.feed->ReadAtScrape(SourceOf([&values](Snapshot& out) { values.AddTo(out); }));
+  } catch (const std::exception& error) {
+    hook.feed->Fail(error.what());
+  }
+}
+
+void Instruments::Tick(Lane& lane, LaneState& state, const Settings& settings) {
+  lane.Tick(settings, [&] { WarnOfNewTrouble(state, settings); });
+  state.ticked.Open();
+}
+
+// The lane that settles last speaks for both, so that neither waits.
+void Instruments::WarnOfNewTrouble(LaneState& state, const Settings& settings) {
+  {
+    const std::scoped_lock lock(warning_);
+    state.settled = settings;
+    if (native_state_.settled != sampler_state_.settled) return;
+  }
+  std::vector<std::string> lines = DescribeTrouble(metrics_);
+  std::vector<std::string> said = lines;
+  {
+    const std::scoped_lock lock(warning_);
+    trouble_.swap(said);
+  }
+  for (const std::string& line : lines) {
+    if (std::ranges::count(said, line) == 0) Warn(line);
+  }
+}
+
+void Instruments::AwaitFirstSample(Clock::time_point deadline) const {
+  for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->ticked.WaitUntil(deadline);
+}
+
+}  // namespace jvm_exporter

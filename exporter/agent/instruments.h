@@ -1,0 +1,83 @@
+#pragma once
+
+#include <jvmti.h>
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hooks/hotspot/hotspot.h"
+#include "hooks/jvm/sampler.h"
+#include "hooks/jvmti/canary.h"
+#include "hooks/jvmti/jvm_events.h"
+#include "hooks/source/current.h"
+#include "hooks/source/native_thread.h"
+
+namespace jvm_exporter {
+
+/// Wires the hooks and the lanes to the life of one JVM. The JVM calls into it until the process ends, so once it has
+/// been loaded or attached it is never destroyed.
+class Instruments {
+ public:
+  Instruments(JavaVM* vm, JvmMetrics& metrics);
+
+  /// Nothing is hooked or read before the first call. The lanes take up a later one at their next turn. Thread-safe.
+  void Configure(AllSourceSettings settings) { settings_.Set(std::move(settings)); }
+
+  /// From Agent_OnLoad. Everything starts once the JVM has initialised and there are settings.
+  void Load();
+  /// From Agent_OnAttach, with settings. Everything starts now.
+  void Attach();
+  /// Stops waiting for settings.
+  void Abandon() { death_.Open(); }
+
+  /// Returns once each source has had its first turn, or at the deadline.
+  void AwaitFirstSample(std::chrono::steady_clock::time_point deadline) const;
+
+ private:
+  using Settings = std::shared_ptr<const AllSourceSettings>;
+
+  struct LaneState {
+    Latch ticked;
+    /// Those under which each of its sources has had a turn.
+    Settings settled;
+  };
+
+  /// A hook that a reload can switch.
+  struct Switch {
+    Feed* feed = nullptr;
+    bool on = false;
+  };
+
+  void OnInit(JNIEnv* env);
+  void Start(JNIEnv* env, bool since_start);
+  PauseHook HookPauses(bool since_start);
+  void SwitchHooks(JNIEnv* env, const AllSourceSettings& settings);
+  static void Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply);
+  void Tick(Lane& lane, LaneState& state, const Settings& settings);
+  void WarnOfNewTrouble(LaneState& state, const Settings& settings);
+
+  JavaVM* vm_;
+  JvmMetrics& metrics_;
+  Current<AllSourceSettings> settings_;
+  Latch death_;
+  std::optional<JvmEvents> events_;
+  std::unique_ptr<HotSpot> hotspot_;
+  std::optional<PauseWatcher> pauses_;
+  ExhaustionCounter exhaustion_;
+  Canary canary_;
+  bool canary_has_thread_ = false;
+  Switch out_of_memory_, stalls_;
+  std::optional<Lane> native_;
+  std::optional<NativeThread> native_thread_;
+  std::optional<Sampler> sampler_;
+  std::mutex warning_;
+  LaneState native_state_, sampler_state_;
+  std::vector<std::string> trouble_;
+};
+
+}  // namespace jvm_exporter

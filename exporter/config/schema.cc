@@ -1,0 +1,100 @@
+#include "exporter/config/schema.h"
+
+#include <algorithm>
+
+#include "exporter/config/scalars.h"
+#include "exporter/config/sections.h"
+
+namespace jvm_exporter {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kExtraThresholds = "extra_thresholds";
+
+Declared<HostOptions> HostKeys() {
+  using T = HostOptions;
+  constexpr std::int64_t kMaxPatterns = 256;
+  const auto patterns = ListOf(AnyText(), kMaxPatterns);
+  return Keys<T>({
+      Key<T>("include_apps", &T::include_apps, patterns, "Shell patterns for `app`. With none, all are included."),
+      Key<T>("exclude_apps", &T::exclude_apps, patterns,
+             "These win. Exclude short-lived tools: each run makes new series."),
+      Key<T>("include_users", &T::include_users, patterns, "The same for users, by name or by id."),
+      Key<T>("exclude_users", &T::exclude_users, patterns, "These win."),
+      Key<T>("verbose_gc_logs", &T::verbose_gc_logs, ListOf(FilePath(), kMaxPatterns),
+             "Globs of OpenJ9 logs to follow. No filter applies to them."),
+      Key<T>("poll_interval", &T::poll_interval, Duration(10ms, 1min),
+             "Of PerfData. Processes are listed every 8 polls, or after 2 s if that is sooner."),
+  });
+}
+
+auto OfWeb(auto member) {
+  return [member](auto& config) -> auto& { return config.web.*member; };
+}
+
+bool AreTheDefaults(const std::vector<ThresholdSpec>& thresholds) { return thresholds == DefaultThresholds(); }
+
+void CheckExtraNames(const Setting& root, const Config& config) {
+  for (std::size_t i = 0; i < config.extra_thresholds.size(); ++i) {
+    const std::string& name = config.extra_thresholds[i].name;
+    if (std::ranges::count(config.thresholds, name, &ThresholdSpec::name) == 0) continue;
+    root.At(kExtraThresholds)
+        .Items(config.extra_thresholds.size())
+        .at(i)
+        .Fail(Quoted(name) + (AreTheDefaults(config.thresholds)
+                                  ? " is a default's name: rename it, or replace the defaults with 'thresholds'"
+                                  : " is already used in 'thresholds': rename one"));
+  }
+}
+
+Declared<Config> RootKeys(std::span<const SourceSpec> sources, const Config& defaults) {
+  using T = Config;
+  const Shape address{.words = "an address", .pattern = "(.*:)?[0-9]+", .may_be_number = true};
+  return Keys<T>(
+      {
+          Key<T>("listen", OfWeb(&WebConfig::listen),
+                 Scalar<ListenAddress>(address, ParseListenAddress, &ListenAddress::ToString),
+                 R"(`host:port`, or a port for all interfaces. Put IPv6 in quotes: `"[::1]:9404"`.)"),
+          Key<T>("legacy_names", OfWeb(&WebConfig::legacy_names), OnOrOff(),
+                 "Also emit the names of jmx_exporter 0.x, which older dashboards query."),
+          Key<T>("ready_stall_limit", OfWeb(&WebConfig::ready_stall_limit), Duration(100ms, 24h),
+                 "`/-/ready` answers 503 once the JVM has been stopped for longer."),
+          Key<T>("tls_server_config", OfWeb(&WebConfig::tls), Optional(TlsKeys()),
+                 "TLS, spelt as in Prometheus's exporter-toolkit, whose other keys are refused."),
+          Key<T>("basic_auth_users", OfWeb(&WebConfig::basic_auth_users), UserKeys(),
+                 "Passwords. Make a hash with `htpasswd -nBC 10 USER`."),
+          Key<T>("thresholds", &T::thresholds, ShownUnless(ThresholdList(), AreTheDefaults),
+                 "Thresholds in place of the defaults; `[]` for none."),
+          Key<T>(kExtraThresholds, &T::extra_thresholds, ThresholdList(),
+                 "Thresholds beside those, with the same keys."),
+          Key<T>("collectors", &T::sources, SourceKeys(sources), "Sources to switch on or off, and their options."),
+          Key<T>("host", &T::host, HostKeys(), "For host mode. The agent ignores it."),
+      },
+      YAML::EmitterStyle::Block, defaults);
+}
+
+}  // namespace
+
+Schema::Schema(std::span<const SourceSpec> sources)
+    : defaults_(Defaults(sources)),
+      root_(std::make_shared<Declared<Config>>(Checked(RootKeys(sources, defaults_), CheckExtraNames))) {}
+
+Config Schema::Parse(const std::string& text, const std::filesystem::path& file) const {
+  try {
+    const YamlTree tree(text);
+    Config config = defaults_;
+    root_->read(Setting(file, tree.root()), config);
+    return config;
+  } catch (const YamlError& error) {
+    throw ConfigError(file.string() + ":" + std::to_string(error.line) + ": " + error.what());
+  }
+}
+
+std::string Schema::Text(const Config& config) const {
+  return YAML::Dump(root_->show(config)) + "\n" + (AreTheDefaults(config.thresholds) ? DefaultThresholdsComment() : "");
+}
+
+const Shape& Schema::shape() const { return root_->shape; }
+
+}  // namespace jvm_exporter

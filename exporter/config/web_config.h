@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "exporter/config/listen_address.h"
+
+namespace jvm_exporter {
+
+/// The values of `client_auth_type` in Prometheus's exporter-toolkit.
+enum class ClientAuth : std::uint8_t {
+  kNoClientCert,
+  kRequestClientCert,
+  kRequireAnyClientCert,
+  kVerifyClientCertIfGiven,
+  kRequireAndVerifyClientCert,
+};
+
+constexpr bool RequiresCertificate(ClientAuth type) {
+  return type == ClientAuth::kRequireAnyClientCert || type == ClientAuth::kRequireAndVerifyClientCert;
+}
+
+constexpr bool VerifiesCertificates(ClientAuth type) {
+  return type == ClientAuth::kVerifyClientCertIfGiven || type == ClientAuth::kRequireAndVerifyClientCert;
+}
+
+enum class TlsVersion : std::uint8_t { kTls12, kTls13 };
+
+/// Its paths are absolute.
+struct TlsConfig {
+  std::string cert_file;
+  std::string key_file;
+  /// Empty if there is none.
+  std::string client_ca_file;
+  ClientAuth client_auth_type = ClientAuth::kNoClientCert;
+  TlsVersion min_version = TlsVersion::kTls12;
+
+  bool operator==(const TlsConfig&) const = default;
+};
+
+/// bcrypt hashes by user name.
+using Users = std::map<std::string, std::string>;
+
+/// The part of the configuration that says how metrics are served.
+struct WebConfig {
+  ListenAddress listen{"127.0.0.1", 9404};
+  /// /-/ready answers 503 while the JVM has been stalled for longer than this.
+  std::chrono::milliseconds ready_stall_limit = std::chrono::seconds(5);
+  bool legacy_names = false;
+  std::optional<TlsConfig> tls;
+  Users basic_auth_users;
+
+  bool operator==(const WebConfig&) const = default;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,73 @@
+#include "hooks/host/dump.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <set>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "hooks/host/app_name.h"
+#include "hooks/host/file_label.h"
+#include "hooks/host/perf_copy.h"
+#include "hooks/host/perf_report.h"
+#include "hooks/openj9/log_follower.h"
+#include "hooks/openj9/verbose_gc_reader.h"
+
+namespace jvm_exporter {
+namespace {
+
+constexpr std::string_view kPerfDataMagic = "\xca\xfe\xc0\xc0";
+
+}  // namespace
+
+// Returns false for a verbose GC log, which has to be read together with the rest of its set.
+bool Dump::AddIfPerfData(const std::string& path, const AllSourceSettings& sources) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot read it");
+  if (!S_ISREG(status.st_mode)) throw std::runtime_error("this is not a regular file");
+  std::string head(kVerboseGcHeadBytes, '\0');
+  const ssize_t size = pread(file.get(), head.data(), head.size(), 0);
+  if (size < 0) throw std::system_error(errno, std::generic_category(), "cannot read it");
+  if (size == 0) throw std::runtime_error("the file is empty");
+  head.resize(size);
+  if (!head.starts_with(kPerfDataMagic)) {
+    if (LooksLikeVerboseGc(head)) return false;
+    throw std::runtime_error("this is neither HotSpot's PerfData (hsperfdata_USER/PID) nor OpenJ9's verbose GC log");
+  }
+  PerfCopy copy(std::move(file), status.st_size);
+  const PerfData& perf = copy.Read();
+  std::vector<Label> labels = FileLabel(path);
+  labels.push_back({"app", AppFromPerfData(perf)});
+  jvms_.push_back({std::move(labels), ReportOnce(perf, sources)});
+  return true;
+}
+
+Dump::Dump(const std::vector<std::string>& paths, const std::vector<ThresholdSpec>& thresholds,
+           const AllSourceSettings& sources) {
+  std::vector<std::string> logs;
+  for (const std::string& path : std::set(paths.begin(), paths.end())) {
+    try {
+      if (!AddIfPerfData(path, sources)) logs.push_back(path);
+    } catch (const std::runtime_error& error) {
+      errors_.push_back(path + ": " + error.what());
+    }
+  }
+  try {
+    for (const LoggedJvm& log : ReadVerboseGcFiles(logs, thresholds)) {
+      jvms_.push_back({FileLabel(log.name), ValuesOf(*log.metrics)});
+    }
+  } catch (const std::runtime_error& error) {
+    errors_.emplace_back(error.what());
+  }
+}
+
+void Dump::VisitValues(const ValueVisitor& visit) const {
+  for (const Jvm& jvm : jvms_) visit(jvm.labels, jvm.values);
+}
+
+}  // namespace jvm_exporter

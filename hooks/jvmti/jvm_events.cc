@@ -1,0 +1,63 @@
+#include "hooks/jvmti/jvm_events.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "hooks/jvm/jvmti_calls.h"
+
+namespace jvm_exporter {
+
+JvmEvents::JvmEvents(JavaVM* vm, Latch& death) : death_(death) {
+  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2) != JNI_OK) {
+    throw std::runtime_error("this JVM has no JVMTI 1.2");
+  }
+  CheckJvmti(jvmti_->SetEnvironmentLocalStorage(this), "SetEnvironmentLocalStorage");
+  jvmtiEventCallbacks callbacks{};
+  callbacks.VMInit = [](jvmtiEnv* jvmti, JNIEnv* env, jthread /*thread*/) { Of(jvmti).start_(env); };
+  // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
+  callbacks.VMDeath = [](jvmtiEnv* jvmti, JNIEnv* /*env*/) { Of(jvmti).death_.Open(); };
+  callbacks.GarbageCollectionStart = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnStart(); };
+  callbacks.GarbageCollectionFinish = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnFinish(); };
+  callbacks.ResourceExhausted = [](jvmtiEnv* jvmti, JNIEnv* /*env*/, jint flags, const void* /*reserved*/,
+                                   const char* description) {
+    Of(jvmti).exhaustion_.load()->OnExhausted(flags, description);
+  };
+  CheckJvmti(jvmti_->SetEventCallbacks(&callbacks, sizeof(callbacks)), "SetEventCallbacks");
+  Switch(JVMTI_EVENT_VM_DEATH);
+}
+
+JvmEvents& JvmEvents::Of(jvmtiEnv* jvmti) noexcept {
+  void* events = nullptr;
+  jvmti->GetEnvironmentLocalStorage(&events);
+  return *static_cast<JvmEvents*>(events);
+}
+
+void JvmEvents::Switch(jvmtiEvent event, jvmtiEventMode mode) {
+  CheckJvmti(jvmti_->SetEventNotificationMode(mode, event, nullptr), "SetEventNotificationMode");
+}
+
+void JvmEvents::OnInit(std::function<void(JNIEnv*)> start) {
+  start_ = std::move(start);
+  Switch(JVMTI_EVENT_VM_INIT);
+}
+
+void JvmEvents::WatchPauses(PauseWatcher& watcher) {
+  const jvmtiCapabilities needed{.can_generate_garbage_collection_events = 1};
+  CheckJvmti(jvmti_->AddCapabilities(&needed), "AddCapabilities");
+  pauses_ = &watcher;
+  // In this order, so that no pause is begun and left open.
+  Switch(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
+  Switch(JVMTI_EVENT_GARBAGE_COLLECTION_START);
+}
+
+void JvmEvents::WatchExhaustion(ExhaustionCounter& counter) {
+  const jvmtiCapabilities needed{.can_generate_resource_exhaustion_heap_events = 1,
+                                 .can_generate_resource_exhaustion_threads_events = 1};
+  CheckJvmti(jvmti_->AddCapabilities(&needed), "AddCapabilities");
+  exhaustion_ = &counter;
+  Switch(JVMTI_EVENT_RESOURCE_EXHAUSTED);
+}
+
+void JvmEvents::IgnoreExhaustion() { Switch(JVMTI_EVENT_RESOURCE_EXHAUSTED, JVMTI_DISABLE); }
+
+}  // namespace jvm_exporter

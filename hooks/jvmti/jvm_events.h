@@ -1,0 +1,40 @@
+#pragma once
+
+#include <jvmti.h>
+
+#include <atomic>
+#include <functional>
+
+#include "hooks/jvmti/exhaustion_counter.h"
+#include "hooks/jvmti/pause_watcher.h"
+#include "hooks/source/latch.h"
+
+namespace jvm_exporter {
+
+/// A JVMTI environment, and the handlers that its events go to. The JVM calls it until the process ends, so neither it
+/// nor they are ever destroyed. Each function throws if the JVM refuses.
+class JvmEvents {
+ public:
+  /// Opens `death` when the JVM begins to exit.
+  JvmEvents(JavaVM* vm, Latch& death);
+
+  [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
+
+  /// From Agent_OnLoad. `start` must not throw.
+  void OnInit(std::function<void(JNIEnv*)> start);
+  void WatchPauses(PauseWatcher& watcher);
+  void WatchExhaustion(ExhaustionCounter& counter);
+  void IgnoreExhaustion();
+
+ private:
+  static JvmEvents& Of(jvmtiEnv* jvmti) noexcept;
+  void Switch(jvmtiEvent event, jvmtiEventMode mode = JVMTI_ENABLE);
+
+  jvmtiEnv* jvmti_ = nullptr;
+  Latch& death_;
+  std::function<void(JNIEnv*)> start_;
+  std::atomic<PauseWatcher*> pauses_ = nullptr;
+  std::atomic<ExhaustionCounter*> exhaustion_ = nullptr;
+};
+
+}  // namespace jvm_exporter

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hooks/source/latch.h"
+#include "hooks/source/source_spec.h"
+#include "metrics/jvm/jvm_metrics.h"
+
+namespace jvm_exporter {
+
+/// Makes some sources and reads each when it is due, all on one thread. It holds no lock while it reads, so a lane that
+/// blocks holds up no other, and no scrape. This class is the native lane; one that calls the JVM derives from it.
+class Lane {
+ public:
+  struct Parts {
+    JvmMetrics& metrics;
+    const HotSpot* hotspot;
+    /// Opens when the JVM begins to exit.
+    const Latch& death;
+  };
+
+  /// `name` is the `collector` label of its heartbeat, whose age is the time since it got through all that was due.
+  Lane(std::string name, const std::vector<SourceSpec>& sources, Parts parts);
+  virtual ~Lane() = default;
+
+  /// Makes anew the sources whose settings have changed, and then does what is due. Call it once a second. Once each
+  /// source has had its turn under these settings, it calls `settled`. It throws only std::bad_alloc, and may be called
+  /// again after that.
+  void Tick(const std::shared_ptr<const AllSourceSettings>& settings, const std::function<void()>& settled);
+
+ protected:
+  [[nodiscard]] const Parts& parts() const { return parts_; }
+
+  /// Runs one source's turn. Both return false if the heap is too full for it.
+  virtual bool Turn(const std::function<bool()>& turn) { return turn(); }
+  virtual std::unique_ptr<Source> Make(const Way& way, const SourceContext& context);
+  virtual bool HasRoomToMake() { return true; }
+  virtual bool HasRoomToRead(Needs /*needs*/) { return true; }
+  /// Whether what its sources allocate is never freed.
+  [[nodiscard]] virtual bool Leaks() const { return false; }
+
+ private:
+  struct Progress {
+    std::unique_ptr<Source> source{};
+    Needs needs = Needs::kHook;
+    bool done = false;
+    std::chrono::seconds wait{0};
+    std::chrono::seconds backoff{1};
+  };
+
+  struct Job {
+    SourceSpec spec;
+    Feed& feed;
+    SourceSettings settings{.enabled = false};
+    bool reloaded = false;
+    Progress progress{};
+  };
+
+  void Configure(const AllSourceSettings& all);
+  /// Each returns false if the heap is too full for it.
+  bool Run(Job& job);
+  bool Start(Job& job);
+  void Read(Job& job);
+  void BackOff(Job& job);
+
+  Parts parts_;
+  Feed& heartbeat_;
+  std::vector<Job> jobs_;
+  std::shared_ptr<const AllSourceSettings> settings_;
+  bool settled_ = false;
+};
+
+/// Calls `tick` now, and then a second after each call, until `end` opens. Native memory that has run out may come
+/// back, so it goes on after a std::bad_alloc.
+void EverySecond(const Latch& end, const std::function<void()>& tick);
+
+}  // namespace jvm_exporter

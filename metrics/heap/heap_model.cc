@@ -1,0 +1,259 @@
+#include "metrics/heap/heap_model.h"
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <utility>
+
+#include "metrics/catalog/gc.h"
+
+namespace jvm_exporter {
+namespace {
+
+constexpr bool IsYoung(Role role) { return role == Role::kYoung; }
+constexpr bool IsOld(Role role) { return role == Role::kOld; }
+constexpr bool IsCodeHeap(Role role) { return role == Role::kCodeHeap; }
+constexpr bool IsInHeap(Role role) { return IsHeapPool(role) || role == Role::kHeap; }
+
+constexpr bool Collects(Reach reach, Role role) {
+  return reach == Reach::kFull ? IsInHeap(role) : reach == Reach::kYoung && role == Role::kYoung;
+}
+
+std::optional<Bytes> Used(const std::optional<Level>& level) {
+  return level ? std::optional(level->used) : std::nullopt;
+}
+
+void Count(prometheus::Counter* counter, int times) noexcept {
+  if (times != 0 && counter != nullptr) counter->Increment(times);
+}
+
+template <typename List>
+std::optional<std::size_t> IndexOf(const List& list, std::string_view name) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i].name() == name) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity)
+    : events_(event_capacity), specs_(std::move(thresholds)) {
+  AddPool("heap", Role::kHeap);
+  AddPool("nonheap", Role::kNonHeap);
+  AddPool("code_cache", Role::kCodeCache);
+}
+
+void HeapModel::SetThresholds(std::vector<ThresholdSpec> thresholds) {
+  const std::scoped_lock lock(adding_);
+  specs_ = std::move(thresholds);
+  for (const auto& pool : pools_.all()) GiveThresholds(*pool);
+}
+
+std::vector<ThresholdSpec> HeapModel::threshold_specs() const {
+  const std::scoped_lock lock(adding_);
+  return specs_;
+}
+
+void HeapModel::GiveThresholds(PoolState& pool) const {
+  std::vector<ThresholdSpec> matching;
+  std::ranges::copy_if(specs_, std::back_inserter(matching),
+                       [&](const ThresholdSpec& spec) { return spec.Matches(pool.name(), pool.role()); });
+  pool.thresholds().SetSpecs(std::move(matching));
+}
+
+PoolId HeapModel::AddPool(std::string_view name, Role role) {
+  const std::scoped_lock lock(adding_);
+  if (const auto known = IndexOf(pools_, name)) return *known;
+  auto pool = std::make_unique<PoolState>(std::string(name), role, events_, registry_);
+  GiveThresholds(*pool);
+  return pools_.Add(std::move(pool));
+}
+
+CollectorId HeapModel::AddCollector(std::string_view name, bool pauses) {
+  const std::scoped_lock lock(adding_);
+  if (pauses) {
+    allocation_failures_ = &registry_.AddCounter(family::kGcAllocationFailures);
+    compactions_ = &registry_.AddCounter(family::kGcCompactions);
+  }
+  if (const auto known = IndexOf(collectors_, name)) return *known;
+  return collectors_.Add(std::make_unique<CollectorState>(std::string(name), pauses));
+}
+
+void HeapModel::SetLimits(PoolId pool, Limits limits) {
+  PoolState& state = pools_[pool];
+  state.SetLimits(limits, IsCollected(state.role()));
+  if (!IsCodeHeap(state.role())) return;
+
+  Bytes total = 0;
+  for (const auto& member : pools_.all()) {
+    if (!IsCodeHeap(member->role())) continue;
+    const Bytes max = member->limits().max.value_or(kUndefined);
+    total = total == kUndefined || max == kUndefined ? kUndefined : total + max;
+  }
+  pools_[kCodeCache].SetLimits({.init = std::nullopt, .max = total}, false);
+}
+
+void HeapModel::SetBacklog(std::function<void()> report) {
+  backlog_.Add(std::make_unique<std::function<void()>>(std::move(report)));
+}
+
+void HeapModel::CatchUp() const {
+  for (const auto& report : backlog_.all()) (*report)();
+}
+
+bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) && freeing_ != Freeing::kNever; }
+
+[[gnu::hot]] std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
+  std::optional<Level> sum;
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (!counts(pools_[id].role())) continue;
+    const std::optional<Level>& level = levels[id];
+    if (!level) return std::nullopt;
+    const Level so_far = sum.value_or(Level{});
+    sum = Level{so_far.used + level->used, so_far.committed + level->committed};
+  }
+  return sum;
+}
+
+[[gnu::hot]] PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept {
+  // A total that the JVM gives is shown, but the sum is tested: pauses have only the sum, and on G1 the two differ by
+  // up to a region, which would make usage near a limit seem to cross it again and again.
+  PoolLevels tested = levels;
+  if (const auto heap = Sum(levels, IsHeapPool)) tested[kHeap] = heap;
+  if (const auto code_cache = Sum(levels, IsCodeHeap)) tested[kCodeCache] = code_cache;
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const std::optional<Level>& level = tested[id];
+    if (!level) continue;
+    pools_[id].Observe(levels[id].value_or(*level), sighting);
+    pools_[id].thresholds().Observe(ThresholdKind::kUsage, level->used, sighting.epoch, sighting.time);
+  }
+  return tested;
+}
+
+[[gnu::hot]] void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
+  const Sighting sighting{Reporter::kPause, ++epoch_, time};
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (before[id]) pools_[id].MarkSeenAtPauseStart();
+  }
+  before_pause_ = ObserveLevels(before, sighting);
+}
+
+void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime time) noexcept {
+  const Sighting sighting{Reporter::kPause, epoch_, time};
+  FinishCollection(reach, ObserveLevels(levels, sighting), sighting);
+}
+
+[[gnu::hot]] void HeapModel::EndPause(const Pause& pause) noexcept {
+  const Sighting sighting{Reporter::kPause, epoch_ + 1, pause.end};
+  const PoolLevels after = ObserveLevels(pause.after, sighting);
+  FinishCollection(pause.reach, after, sighting);
+  FollowRemarks(pause.reach, after, sighting);
+  CountBytes(pause, after);
+  Count(allocation_failures_, pause.allocation_failures);
+  Count(compactions_, pause.compactions);
+  if (pause.reach == Reach::kFull) ++full_pauses_;
+
+  CollectorState& collector = collectors_[pause.collector];
+  if (pause.reach != Reach::kNone) collector.FinishCollection(pause.end);
+  events_.Push({.time = pause.end,
+                .what = CollectionEvent{collector.name(), pause.cause.name(), pause.duration,
+                                        Used(before_pause_[kHeap]), Used(after[kHeap])}});
+  // Last, so that a scrape which sees the pause also sees all that it did.
+  collector.CountPause(pause);
+  epoch_ = sighting.epoch;
+}
+
+[[gnu::hot]] void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const std::optional<Level>& level = after[id];
+    if (!level || !Collects(reach, pools_[id].role())) continue;
+    pools_[id].ObserveCollected(*level, sighting);
+    pools_[id].FinishCollection(level->used, sighting);
+  }
+  if (reach == Reach::kFull) room_.NoteFullCollection();
+}
+
+[[gnu::hot]] void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    PoolState& pool = pools_[id];
+    const std::optional<Level>& level = after[id];
+    if (!level || (!IsOld(pool.role()) && id != kHeap)) continue;
+    if (reach == Reach::kFull) pool.CloseRemarkWindow();
+    pool.LowerRemarkWindow(level->used);
+    if (reach != Reach::kRemark) continue;
+    if (const auto lowest = pool.CloseRemarkWindow()) pool.FinishCollection(*lowest, sighting);
+  }
+}
+
+[[gnu::hot]] void HeapModel::CountBytes(const Pause& pause, const PoolLevels& after) noexcept {
+  const auto change = [&](bool (*counts)(Role)) -> std::optional<ByteTotals::Change> {
+    const std::optional<Level> from = Sum(before_pause_, counts);
+    const std::optional<Level> to = Sum(after, counts);
+    if (!from || !to) return std::nullopt;
+    return ByteTotals::Change{from->used, to->used};
+  };
+  if (freeing_ != Freeing::kInPauses) {
+    // CMS sweeps only the old pool, and nearly everything is allocated in the young ones.
+    if (const auto young = change(IsYoung)) totals_.ObservePause(*young, 0);
+    return;
+  }
+  const auto heap = change(IsHeapPool);
+  if (!heap) return;
+  const auto old = change(IsOld);
+  const Bytes unseen = old ? totals_.UnseenCleanup(*old, pools_[kHeap].limits().max.value_or(0)) : 0;
+  totals_.ObservePause(*heap, unseen);
+  if (unseen > 0) collectors_[last_remarker_.value_or(pause.collector)].CountFreed(totals_.Freed(unseen));
+  if (pause.reach == Reach::kRemark) last_remarker_ = pause.collector;
+  collectors_[pause.collector].CountFreed(totals_.Freed(heap->before - heap->after));
+  if (pause.reach == Reach::kYoung && old) collectors_[pause.collector].CountPromoted(old->after - old->before);
+}
+
+void HeapModel::Observe(const PoolSample& sample) noexcept {
+  const Sighting sighting{Reporter::kSampler, sample.epoch, sample.time};
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    if (const auto& peak = sample.peaks[id]) pools_[id].ObservePeak(*peak, Reporter::kSampler);
+    if (const auto& lagging = sample.lagging[id]) pools_[id].ObserveLagging(*lagging, sighting);
+    if (sample.unreadable[id]) pools_[id].ObserveUnreadable(sighting);
+    if (const auto& collected = sample.collected[id]) pools_[id].ObserveCollected(*collected, sighting);
+  }
+  const std::optional<Bytes> heap = Used(ObserveLevels(sample.levels, sighting)[kHeap]);
+  if (heap && freeing_ == Freeing::kConcurrently && sample.epoch == epoch_) totals_.DeriveFreed(*heap);
+}
+
+void HeapModel::Observe(const CycleEnd& cycle) noexcept {
+  PoolLevels after = cycle.after;
+  if (const auto heap = Sum(after, IsHeapPool)) after[kHeap] = heap;
+  FinishCollection(cycle.reach, after, {Reporter::kSampler, cycle.epoch, cycle.time});
+  CollectorState& collector = collectors_[cycle.collector];
+  collector.FinishCollection(cycle.time);
+  events_.Push({.time = cycle.time, .what = CollectionEvent{collector.name(), {}, {}, {}, Used(after[kHeap])}});
+}
+
+void HeapModel::JudgeRoom(Bytes used, Bytes max) {
+  // Where pauses keep the old pool up to date it is the better guide, because the young pools refill at once.
+  for (const auto& pool : pools_.all()) {
+    if (!IsOld(pool->role()) || !pool->seen_at_pause_start() || freeing_ != Freeing::kInPauses) continue;
+    const std::optional<Level> old = pool->level();
+    const Bytes old_max = pool->limits().max.value_or(kUndefined);
+    if (!old || old_max <= 0) continue;
+    used = old->used;
+    max = old_max;
+  }
+  room_.Judge(used, max);
+}
+
+void HeapModel::AddTo(Snapshot& out) const {
+  for (const auto& collector : collectors_.all()) collector->AddTo(out);
+  std::optional<Bytes> live;
+  for (const auto& pool : pools_.all()) {
+    pool->AddTo(out);
+    if (const auto left = pool->live(); left && IsOld(pool->role()) && !pool->retired())
+      live = live.value_or(0) + *left;
+  }
+  if (live) out.Add(family::kGcLiveData, {}, *live);
+  totals_.AddTo(out);
+  registry_.AddTo(out);
+}
+
+}  // namespace jvm_exporter

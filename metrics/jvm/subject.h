@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <span>
+
+#include "metrics/incidents/event.h"
+#include "metrics/model/snapshot.h"
+
+namespace jvm_exporter {
+
+/// What a scrape tells of: one JVM in the agent, many in host mode and `dump`. Any number of threads call it at once.
+class Subject {
+ public:
+  /// Each takes the labels that tell one JVM from others, as valid text, and what is known of it. The agent's has none.
+  using ValueVisitor = std::function<void(LabelSpan, const Snapshot&)>;
+  using EventVisitor = std::function<void(LabelSpan, std::span<const Event>)>;
+
+  virtual ~Subject() = default;
+
+  /// A JVM at a time, so that a scrape of thousands need not hold all their series at once.
+  virtual void VisitValues(const ValueVisitor& visit) const = 0;
+
+  /// Oldest first.
+  virtual void VisitEvents(const EventVisitor& /*visit*/) const {}
+
+  /// Zero while the JVM runs, and where there is no one JVM to speak of.
+  [[nodiscard]] virtual std::chrono::nanoseconds StalledFor() const { return {}; }
+};
+
+inline Snapshot ValuesOf(const Scrapeable& scraped) {
+  Snapshot values;
+  scraped.AddTo(values);
+  return values;
+}
+
+}  // namespace jvm_exporter

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jvm_exporter {
+
+/// Returns `bytes` as UTF-8 that Prometheus accepts: NUL and invalid sequences become U+FFFD.
+/// Two inputs can give one output, so group by the result when it becomes a label.
+std::string ValidText(std::string_view bytes);
+
+/// The same in place, which for ASCII copies nothing.
+void MakeValidText(std::string& text);
+
+}  // namespace jvm_exporter
