@@ -95,6 +95,13 @@ TEST(ProcessSource, GivesTheStartTimeOfARealProcess) {
 }
 
 TEST(ProcessSource, SaysWhenItIsOutOfDescriptorsAndRecovers) {
+  // UBSan needs a pipe to check a type for the first time, so it must meet this exception while one can be had.
+  const TempDir empty;
+  Feed gone("process");
+  gone.ReadAtScrape(std::make_unique<ProcessSource>(ProcessPath{empty.path(), 7}));
+  EXPECT_THAT(Scrape(gone).ValuesOf("jvm_exporter_collector_failure_info", "reason"),
+              ElementsAre(HasSubstr("No such file")));
+
   Feed feed("process");
   feed.ReadAtScrape(std::make_unique<ProcessSource>());
   const double open_before = Scrape(feed).Value("process_open_fds");
