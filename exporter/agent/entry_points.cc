@@ -19,6 +19,16 @@ bool IgnoreSecondLoad() noexcept {
                         [] { Warn("already loaded in this JVM, so this second load and its argument are ignored"); });
 }
 
+/// JAVA_TOOL_OPTIONS loads us into such a JVM too. It stops halfway through starting, where JDK 11 cannot bear threads.
+bool HasNothingToWatch(JavaVM* vm) noexcept {
+  bool nothing = false;
+  WarnIfItThrows("the exporter starts all the same", [&] {
+    const std::unique_ptr<HotSpot> hotspot = HotSpot::Find(vm);
+    nothing = hotspot && hotspot->OnlyWritesAnArchive();
+  });
+  return nothing;
+}
+
 bool Start(JavaVM* vm, const char* argument, bool attaching) noexcept {
   if (agent != nullptr && agent->serving()) return IgnoreSecondLoad();
   std::unique_ptr<Agent> fresh;
@@ -41,7 +51,7 @@ bool Start(JavaVM* vm, const char* argument, bool attaching) noexcept {
 }  // namespace jvm_exporter
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* argument, void* /*reserved*/) {
-  jvm_exporter::Start(vm, argument, false);
+  if (!jvm_exporter::HasNothingToWatch(vm)) jvm_exporter::Start(vm, argument, false);
   // Anything else would stop the JVM from starting.
   return JNI_OK;
 }

@@ -9,6 +9,7 @@
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/vm_flags.h"
 #include "hooks/jvm/agent_thread.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
 #include "hooks/source/function_source.h"
 #include "hooks/source/trouble.h"
@@ -46,7 +47,10 @@ bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
 }  // namespace
 
 Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics)
-    : vm_(vm), metrics_(metrics), exhaustion_(metrics.heap().room()), canary_(metrics.stall()) {}
+    : vm_(vm),
+      metrics_(metrics),
+      exhaustion_(metrics.heap().room(), metrics.heap().events()),
+      canary_(metrics.stall(), metrics.heap().events()) {}
 
 void Instruments::Load() {
   events_.emplace(vm_, death_).OnInit([this](JNIEnv* env) {
@@ -99,7 +103,7 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
   Jni jni(env, events_->jvmti());
   StartAgentThread(jni, "jvmexp-sampler", [this, sampled = std::move(sampled), parts, pauses](JNIEnv* own) {
     exhaustion_.ExcuseThisThread();
-    sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses);
+    sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses, canary_.errand());
     EverySecond(death_, [&] {
       const Settings latest = settings_.Get();
       SwitchHooks(own, *latest);
@@ -114,7 +118,7 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
 PauseHook Instruments::HookPauses(bool since_start) {
   Feed& feed = metrics_.AddFeed("gc_pauses");
   try {
-    events_->WatchPauses(pauses_.emplace(hotspot_.get(), metrics_, since_start));
+    events_->WatchPauses(pauses_.emplace(hotspot_.get(), JdkOf(events_->jvmti()), metrics_, since_start));
     feed.Succeed();
     return pauses_->hook();
   } catch (const std::exception& error) {

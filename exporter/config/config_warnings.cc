@@ -1,6 +1,7 @@
 #include "exporter/config/config_warnings.h"
 
 #include <algorithm>
+#include <array>
 
 #include "exporter/config/wording.h"
 #include "hooks/jvm/collector_rules.h"
@@ -25,8 +26,9 @@ std::string Obstacle(const ThresholdSpec& spec, const Config& config) {
     return "no JVM that the exporter knows has the pool " + Quoted(spec.pool) + ": " + Suggestion(spec.pool, names);
   }
   const bool in_heap = IsHeapPool(pool->role) || pool->role == Role::kHeap;
-  const CollectorRules* rules = RulesOfPool(spec.pool);
-  const bool collected = in_heap && (rules == nullptr || rules->freeing != Freeing::kNever);
+  const CollectorRules* rules = RulesOfPools(std::array<std::string_view, 1>{spec.pool});
+  const bool collected =
+      (in_heap || pool->role == Role::kDirect) && (rules == nullptr || rules->freeing != Freeing::kNever);
   if (spec.kind == ThresholdKind::kCollectionUsage && !collected) {
     return "no garbage collector manages " + Quoted(spec.pool) + ": use kind: usage";
   }

@@ -56,9 +56,10 @@ Declared<SourceSettings> SwitchOrOptions(const SourceSpec& source, const SourceS
   SortByName(keys);
   keys.insert(keys.begin(), enabled);
   Declared<SourceSettings> options = Keys(std::move(keys), YAML::EmitterStyle::Flow, {true, defaults.options});
-  const auto read = [read_switch = enabled.read, read_keys = options.read](const Setting& at,
-                                                                           SourceSettings& settings) {
+  const auto read = [read_switch = enabled.read, read_keys = options.read, stops_openj9 = source.stops_openj9](
+                        const Setting& at, SourceSettings& settings) {
     settings.enabled = true;
+    settings.asked_for = stops_openj9;
     (at.kind() == YamlNode::Kind::kMap ? read_keys : read_switch)(at, settings);
   };
   return {{.kind = Shape::Kind::kEither, .parts = {enabled.shape, std::move(options.shape)}},

@@ -29,7 +29,6 @@ void Set(Json& out, const char* name, const std::optional<T>& value) {
 
 template <typename Kind>
 void Describe(const Kind& what, Json& out) {
-  out["type"] = Kind::kType;
   what.Describe([&out](const char* name, const auto& value) { Set(out, name, value); });
 }
 
@@ -43,7 +42,10 @@ void EventsJson::Add(LabelSpan labels, std::span<const Event> events) {
     Json json;
     json["sequence"] = event.sequence;
     json["time"] = UnixSeconds(event.time);
+    json["type"] = event.type();
     std::visit([&json](const auto& what) { Describe(what, json); }, event.what);
+    if (event.is_incident()) json["count"] = event.count;
+    if (event.count > 1) json["last_time"] = UnixSeconds(event.last_time);
     for (const auto& [name, value] : labels) json["labels"][name] = value;
     out_ += out_.ends_with('[') ? "\n" : ",\n";
     out_ += json.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -56,12 +56,14 @@ class Writer {
 
   /// `untyped` is for OpenMetrics alone.
   void Metadata(const Family& family, bool untyped) {
-    const std::string_view name = open_metrics_ && !untyped ? family.stem() : family.name;
-    const Type type = family.type == Type::kInfo && !open_metrics_ ? Type::kGauge : family.type;
+    // OpenMetrics has a type for info, but an OpenTelemetry Collector drops the suffix of a family that has it.
+    const bool is_info = family.type == Type::kInfo;
+    const std::string_view name = open_metrics_ && !untyped && !is_info ? family.stem() : family.name;
+    const Type type = is_info ? Type::kGauge : family.type;
     Text("# HELP ", name, ' ');
     Escaped(family.help, open_metrics_);
     Text("\n# TYPE ", name, ' ', untyped ? "unknown" : TypeName(type), '\n');
-    if (open_metrics_ && !untyped && type != Type::kInfo && !family.unit().empty()) {
+    if (open_metrics_ && !untyped && !is_info && !family.unit().empty()) {
       Text("# UNIT ", name, ' ', family.unit(), '\n');
     }
   }
@@ -184,8 +186,7 @@ class TextEncoder final : public Encoder {
 
   /// OpenMetrics names a counter's family without its `_total`. It may have none, or another may have what is left.
   [[nodiscard]] bool HasNoOpenMetricsType(const Family& family) const {
-    const bool has_stem = family.type == Type::kCounter || family.type == Type::kInfo;
-    return family.type == Type::kUntyped || (has_stem && by_name_.contains(family.stem()));
+    return family.type == Type::kUntyped || (family.type == Type::kCounter && by_name_.contains(family.stem()));
   }
 
   const bool open_metrics_;

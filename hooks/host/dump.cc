@@ -59,7 +59,12 @@ Dump::Dump(const std::vector<std::string>& paths, const std::vector<ThresholdSpe
   }
   try {
     for (const LoggedJvm& log : ReadVerboseGcFiles(logs, thresholds)) {
-      jvms_.push_back({FileLabel(log.name), ValuesOf(*log.metrics)});
+      if (log.understood) {
+        jvms_.push_back({FileLabel(log.name), ValuesOf(*log.metrics)});
+      } else {
+        errors_.push_back(log.name + ": this verbose GC log is empty, or in the format that is not read: that of " +
+                          "IBM's JVMs before R26 and of -Xgc:verboseFormat=deprecated");
+      }
     }
   } catch (const std::runtime_error& error) {
     errors_.emplace_back(error.what());

@@ -74,15 +74,16 @@ std::optional<FoundJvm> InspectProcess(const ProcessPath& process) {
   FoundJvm jvm{.process = process, .uid = static_cast<uid_t>(*uid)};
   jvm.user = UserName(jvm.uid);
   jvm.container_id = ContainerId(ReadKernelFile(process / "cgroup").value_or(""));
+  const std::string command_line = ReadKernelFile(process / "cmdline", kMaxCommandLine).value_or("");
   try {
     std::unique_ptr<PerfCopy> perf = OpenPerfData(jvm, maps, status);
     const PerfData& data = perf->Read();
     jvm.app = AppFromPerfData(data);
-    jvm.rules = RulesOf(data);
+    jvm.rules = RulesOf(data, command_line);
     jvm.perf = std::move(perf);
   } catch (const std::runtime_error& error) {
     jvm.problem = error.what();
-    if (is_java) jvm.app = AppFromCommandLine(ReadKernelFile(process / "cmdline", kMaxCommandLine).value_or(""));
+    if (is_java) jvm.app = AppFromCommandLine(command_line);
   }
   if (jvm.app.empty()) jvm.app = name.empty() ? "unknown" : ValidText(name);
   return jvm;

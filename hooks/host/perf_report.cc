@@ -61,9 +61,11 @@ void AddPolledHeap(const HeapModel& heap, Snapshot& out) { AddHeapWithout(heap, 
 Snapshot ReportOnce(const PerfData& perf, const AllSourceSettings& settings) {
   Snapshot out;
   AddPerfCounters(perf, settings, out);
-  if (!settings.at("memory").enabled || RulesOf(perf) == nullptr) return out;
+  if (!settings.at("memory").enabled) return out;
+  const CollectorRules* rules = RulesOf(perf);
+  if (rules == nullptr) return out;
   HeapModel heap({}, 1);
-  heap.Observe(PerfHeap(perf, heap).Sample(perf));
+  heap.Observe(PerfHeap(perf, rules, heap).Sample(perf));
   AddHeapWithout(heap, kNeedWatching, out);
   return out;
 }

@@ -94,7 +94,7 @@ void WatchedJvm::PollPerfData() {
 }
 
 void WatchedJvm::ObserveHeap(const PerfData& perf) {
-  if (!perf_heap_) perf_heap_.emplace(perf, heap_);
+  if (!perf_heap_) perf_heap_.emplace(perf, found_.rules, heap_);
   const PoolSample sample = perf_heap_->Sample(perf);
   heap_.Observe(sample);
   perf_heap_->ObserveCollections(perf, sample);

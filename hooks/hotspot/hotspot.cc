@@ -49,6 +49,13 @@ const PerfData& HotSpot::RequirePerf() const {
   return *perf_;
 }
 
+bool HotSpot::OnlyWritesAnArchive() const try {
+  const VmFlags flags(structs_);
+  return flags.IsOn("DumpSharedSpaces") || flags.Text("AOTMode") == "create";
+} catch (const std::runtime_error&) {
+  return false;
+}
+
 void* HotSpot::Symbol(const char* name) const { return dlsym(library_, name); }
 
 std::optional<std::uint64_t> HotSpot::SizeFlag(std::string_view name) const try {

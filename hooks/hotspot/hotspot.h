@@ -16,7 +16,7 @@ namespace jvm_exporter {
 /// What can be read of the HotSpot JVM in this process without calling into it. Thread-safe.
 class HotSpot {
  public:
-  /// Null if `vm` is not HotSpot. Call it at VMInit or later.
+  /// Null if `vm` is not HotSpot. Before VMInit, only its flags can be read.
   static std::unique_ptr<HotSpot> Find(JavaVM* vm);
 
   HotSpot(void* library, const VmStructs& structs);
@@ -27,6 +27,9 @@ class HotSpot {
   [[nodiscard]] const PerfData* perf() const { return perf_ ? &*perf_ : nullptr; }
   /// The same, but throws with the reason why there is none.
   [[nodiscard]] const PerfData& RequirePerf() const;
+
+  /// Whether this JVM was started to write a class data archive or an AOT cache, and will run no application.
+  [[nodiscard]] bool OnlyWritesAnArchive() const;
 
   /// A function that libjvm exports; null if it has none of that name.
   [[nodiscard]] void* Symbol(const char* name) const;

@@ -1,6 +1,7 @@
 #include "hooks/hotspot/pause_namer.h"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "hooks/hotspot/perf_heap.h"
@@ -14,6 +15,10 @@ constexpr Cause kG1ConcurrentCycle("G1 Concurrent Cycle");
 /// Parallel gives "Ergonomics" for a full collection that it chose to make when an allocation had failed.
 constexpr Cause kCausedByFailedAllocation[] = {kAllocationFailure, Cause("G1 Evacuation Pause"),
                                                Cause("G1 Compaction Pause"), Cause("Ergonomics")};
+
+/// JDK 25 has the second but lacks its name, and so gives the third.
+constexpr std::string_view kShenandoahAllocationFailures[] = {"Allocation Failure During Evacuation",
+                                                              "Humongous Allocation Failure", "unknown GCCause"};
 
 }  // namespace
 
@@ -49,23 +54,8 @@ PauseNamer::PauseNamer(const PerfData& perf, const CollectorRules& rules, HeapMo
   if (pause.cause == kAllocationFailure && pause.reach != Reach::kYoung && rules_.outrun_cause != Cause()) {
     pause.cause = rules_.outrun_cause;
   }
-  pause.reach = FollowG1Cycle(pause.reach, found->invocations.has_value());
+  pause.reach = cycle_.Follow(pause.reach, found->invocations.has_value());
   return true;
-}
-
-[[gnu::hot]] Reach PauseNamer::FollowG1Cycle(Reach reach, bool cleanup_is_seen) noexcept {
-  // A full collection aborts the cycle, but a Remark or Cleanup that was already queued still pauses, and does nothing.
-  // Only a young pause starts another cycle.
-  if (reach == Reach::kFull) cycle_ = G1Cycle::kAborted;
-  if (reach == Reach::kYoung && cycle_ == G1Cycle::kAborted) cycle_ = G1Cycle::kBeforeRemark;
-  if (reach != Reach::kRemark) return reach;
-  if (cycle_ == G1Cycle::kAborted) return Reach::kNone;
-
-  // Remark and Cleanup share a counter, and take turns. Should we ever be out of step, the window between every second
-  // one still spans a cycle's mixed pauses.
-  const bool is_remark = cycle_ == G1Cycle::kBeforeRemark;
-  cycle_ = is_remark && cleanup_is_seen ? G1Cycle::kBeforeCleanup : G1Cycle::kBeforeRemark;
-  return is_remark ? Reach::kRemark : Reach::kNone;
 }
 
 [[gnu::hot]] bool PauseNamer::RefreshesPerfData(const Pause& pause) const noexcept {
@@ -75,8 +65,9 @@ PauseNamer::PauseNamer(const PerfData& perf, const CollectorRules& rules, HeapMo
 [[gnu::hot]] Cause PauseNamer::ReadCause() const noexcept {
   if (!cause_ || !last_cause_) return {};
   // Some collectors have moved on to "No GC" by the end of the pause.
-  const std::string_view cause = cause_->Text();
-  return Cause(cause == "No GC" ? last_cause_->Text() : cause);
+  const std::string_view now = cause_->Text();
+  const std::string_view cause = now == "No GC" ? last_cause_->Text() : now;
+  return std::ranges::count(kShenandoahAllocationFailures, cause) != 0 ? kAllocationFailure : Cause(cause);
 }
 
 }  // namespace jvm_exporter

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "hooks/hotspot/g1_cycle.h"
 #include "hooks/hotspot/perf_data.h"
 #include "hooks/jvm/collector_rules.h"
 
@@ -33,17 +34,13 @@ class PauseNamer {
     std::int64_t seen = 0;
   };
 
-  enum class G1Cycle : std::uint8_t { kBeforeRemark, kBeforeCleanup, kAborted };
-
   [[nodiscard]] Cause ReadCause() const noexcept;
-  /// Returns `reach`, but kNone for a pause of G1's concurrent cycle that is not the Remark of a live one.
-  Reach FollowG1Cycle(Reach reach, bool cleanup_is_seen) noexcept;
 
   const CollectorRules& rules_;
   std::vector<Candidate> candidates_;
   std::optional<PerfValue> cause_;
   std::optional<PerfValue> last_cause_;
-  G1Cycle cycle_ = G1Cycle::kBeforeRemark;
+  G1Cycle cycle_;
 };
 
 }  // namespace jvm_exporter

@@ -11,8 +11,7 @@
 namespace jvm_exporter {
 namespace {
 
-const CollectorRules& RequireRules(const PerfData& perf) {
-  const CollectorRules* rules = RulesOf(perf);
+const CollectorRules& Require(const CollectorRules* rules) {
   if (rules == nullptr) throw std::runtime_error("the garbage collector is not one that the exporter knows");
   return *rules;
 }
@@ -21,35 +20,55 @@ std::int64_t Invocations(const PerfData& perf, int collector) {
   return std::max<std::int64_t>(perf.Long(CollectorCounter(collector, "invocations")).value_or(0), 0);
 }
 
-/// Serial's and CMS's pools divide the heap between them. In the other collectors that PerfData gives a true max for,
-/// the old pool may take it all; Parallel's young pools change their max as they go.
-Limits HeapLimits(const HeapModel& model, const std::vector<PerfHeap::Pool>& pools) {
+Bytes Committed(const PerfData& perf, const std::vector<PerfHeap::Pool>& pools) {
   Bytes sum = 0;
+  for (const PerfHeap::Pool& pool : pools) {
+    if (IsHeapPool(pool.rule->role)) sum += PerfHeap::Read(perf, pool).value_or(Level{}).committed;
+  }
+  return sum;
+}
+
+/// The heap's max as the JVM gives it. Two generations divide the heap between them, but for one survivor space, which
+/// is always empty. In the other collectors the old pool may take it all.
+std::optional<Bytes> HeapMax(const PerfData& perf, const HeapModel& model, const std::vector<PerfHeap::Pool>& pools) {
   Bytes largest = 0;
-  bool divided = false;
   for (const PerfHeap::Pool& pool : pools) {
     if (pool.rule->role == Role::kMetaspace) continue;
-    const std::optional<Bytes> max = model.pool(pool.id).limits().max;
-    if (!max) return {};
-    sum += *max;
-    largest = std::max(largest, *max);
-    divided |= !pool.rule->twin_space.empty();
+    largest = std::max(largest, model.pool(pool.id).limits().max.value_or(0));
+    if (pool.rule->twin_space.empty()) continue;
+    const std::optional<Bytes> young = MaxCapacity(perf, "generation.0");
+    const std::optional<Bytes> old = MaxCapacity(perf, "generation.1");
+    const std::optional<Bytes> survivor = MaxCapacity(perf, pool.rule->twin_space);
+    if (!young || !old || !survivor || *survivor > *young) return {};
+    // Parallel can make its survivor spaces smaller than that.
+    return std::max(*young + *old - *survivor, Committed(perf, pools));
   }
-  if (largest == 0) return {};
-  return {.max = divided ? sum : largest};
+  return largest > 0 ? std::optional(largest) : std::nullopt;
+}
+
+/// The value of the last such option; empty if there is none.
+std::string_view ShenandoahMode(std::string_view arguments) {
+  constexpr std::string_view kOption = "-XX:ShenandoahGCMode=";
+  const std::size_t at = arguments.rfind(kOption);
+  if (at == std::string_view::npos) return {};
+  const std::string_view rest = arguments.substr(at + kOption.size());
+  return rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
 }
 
 }  // namespace
 
-const CollectorRules* RulesOf(const PerfData& perf) {
-  return RulesBySignature([&perf](std::string_view name) { return perf.Text(name); });
+const CollectorRules* RulesOf(const PerfData& perf, std::string_view more_arguments) {
+  std::string_view mode = ShenandoahMode(more_arguments);
+  if (mode.empty()) mode = ShenandoahMode(perf.Text("java.rt.vmArgs"));
+  return RulesBySignature([&perf](std::string_view name) { return perf.Text(name); }, mode);
 }
 
 std::string CollectorCounter(int collector, std::string_view counter) {
   return ("sun.gc.collector." + std::to_string(collector) + ".").append(counter);
 }
 
-PerfHeap::PerfHeap(const PerfData& perf, HeapModel& model) : model_(model), rules_(RequireRules(perf)) {
+PerfHeap::PerfHeap(const PerfData& perf, const CollectorRules* rules, HeapModel& model)
+    : model_(model), rules_(Require(rules)) {
   model.SetFreeing(rules_.freeing);
   const auto add = [&](const PoolRule& rule, bool fresh) {
     const std::optional<PerfSpace> space = PerfSpace::Find(perf, rule);
@@ -63,7 +82,7 @@ PerfHeap::PerfHeap(const PerfData& perf, HeapModel& model) : model_(model), rule
   };
   for (const PoolRule& rule : rules_.pools) add(rule, JdkVersion(perf) <= rules_.fresh_until_jdk);
   for (const PoolRule& rule : MetaspaceRules()) add(rule, rules_.freeing == Freeing::kNever);
-  model.SetLimits(HeapModel::kHeap, HeapLimits(model, pools_));
+  model.SetLimits(HeapModel::kHeap, {.max = HeapMax(perf, model, pools_)});
   for (const CountRule& rule : rules_.counts) {
     counts_.push_back({&rule, model.AddCollector(rule.gc, false), Invocations(perf, rule.counter)});
   }
@@ -75,6 +94,7 @@ std::optional<Level> PerfHeap::Read(const PerfData& perf, const Pool& pool) {
 }
 
 PoolSample PerfHeap::Sample(const PerfData& perf) const {
+  model_.SetLimits(HeapModel::kHeap, {model_.pool(HeapModel::kHeap).limits().init, HeapMax(perf, model_, pools_)});
   PoolSample sample{.epoch = model_.epoch(), .time = std::chrono::system_clock::now()};
   const bool has_paused =
       std::ranges::any_of(counts_, [&](const Count& count) { return Invocations(perf, count.rule->counter) > 0; });
@@ -124,7 +144,7 @@ void PerfHeap::Retire() {
 }
 
 void AddCollectionCounts(const PerfData& perf, Snapshot& out) {
-  for (const CountRule& rule : RequireRules(perf).counts) {
+  for (const CountRule& rule : Require(RulesOf(perf)).counts) {
     const std::optional<double> seconds = perf.Seconds(CollectorCounter(rule.counter, "time"));
     if (!seconds) continue;
     auto& summary = out.NewSeries(family::kGcCollection, {rule.gc}).summary;

@@ -11,8 +11,9 @@
 
 namespace jvm_exporter {
 
-/// Null for a collector that we do not know.
-const CollectorRules* RulesOf(const PerfData& perf);
+/// Null for a collector that we do not know. Only a flag tells Shenandoah's two sets of pools apart, and PerfData has
+/// only the first 1,024 bytes of the JVM's arguments: `more_arguments` overrides those.
+const CollectorRules* RulesOf(const PerfData& perf, std::string_view more_arguments = "");
 
 /// Reports on a heap from PerfData alone: in host mode, and in the agent where MXBeans are missing or cost too much.
 /// For one thread at a time. Each call may be given a new copy of the same JVM's PerfData.
@@ -25,15 +26,15 @@ class PerfHeap {
     bool fresh;
   };
 
-  /// Adds the pools and their limits to `model`. Throws std::runtime_error for a collector that we do not know.
-  PerfHeap(const PerfData& perf, HeapModel& model);
+  /// Adds the pools and their limits to `model`. `rules` is from RulesOf; throws std::runtime_error if it is null.
+  PerfHeap(const PerfData& perf, const CollectorRules* rules, HeapModel& model);
 
   [[nodiscard]] const std::vector<Pool>& pools() const { return pools_; }
 
   /// What PerfData has for one pool, fresh or not.
   static std::optional<Level> Read(const PerfData& perf, const Pool& pool);
 
-  /// The pools now, for HeapModel::Observe.
+  /// The pools now, for HeapModel::Observe. It also brings the heap's max up to date.
   [[nodiscard]] PoolSample Sample(const PerfData& perf) const;
 
   /// Where no hook sees pauses: reports the collections that have ended since the last call, with the old pool as

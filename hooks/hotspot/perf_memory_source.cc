@@ -6,6 +6,7 @@
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/pool_probes.h"
 #include "hooks/hotspot/sources.h"
+#include "hooks/hotspot/vm_flags.h"
 
 namespace jvm_exporter {
 namespace {
@@ -13,7 +14,10 @@ namespace {
 class PerfMemorySource final : public Source {
  public:
   PerfMemorySource(const HotSpot& hotspot, HeapModel& heap, PoolProbes* probes)
-      : perf_(hotspot.RequirePerf()), heap_(heap), perf_heap_(perf_, heap), probes_(probes) {
+      : perf_(hotspot.RequirePerf()),
+        heap_(heap),
+        perf_heap_(perf_, RulesOf(perf_, ModeArgument(hotspot)), heap),
+        probes_(probes) {
     const bool only_grows = heap.freeing() == Freeing::kNever;
     const std::optional<Bytes> initial_heap = hotspot.SizeFlag("InitialHeapSize");
     heap.SetLimits(HeapModel::kHeap, {initial_heap, heap.pool(HeapModel::kHeap).limits().max});
@@ -47,6 +51,15 @@ class PerfMemorySource final : public Source {
   void Retire() override { perf_heap_.Retire(); }
 
  private:
+  static std::string ModeArgument(const HotSpot& hotspot) {
+    try {
+      return "-XX:ShenandoahGCMode=" + VmFlags(hotspot.structs()).Text("ShenandoahGCMode");
+    } catch (const std::runtime_error&) {
+      // The sources that need flags say why there are none.
+      return "";
+    }
+  }
+
   static std::optional<Bytes> MetaspaceMax(const HotSpot& hotspot) {
     const std::optional<std::uint64_t> flag = hotspot.SizeFlag("MaxMetaspaceSize");
     if (!flag) return std::nullopt;

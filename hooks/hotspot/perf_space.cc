@@ -15,26 +15,32 @@ constexpr bool IsSize(Bytes bytes) { return bytes >= 0 && bytes < kAbsurd; }
 /// G1 adds a few bytes to each capacity, so that jstat never divides by zero.
 constexpr Bytes Unpadded(Bytes capacity) { return capacity / 1024 * 1024; }
 
+std::string Name(std::string_view part, const char* counter) {
+  return std::string("sun.gc.").append(part).append(counter);
+}
+
+std::optional<Bytes> Capacity(const PerfData& perf, std::string_view part, const char* counter) {
+  const Bytes bytes = perf.Long(Name(part, counter)).value_or(kUndefined);
+  return IsSize(bytes) ? std::optional(Unpadded(bytes)) : std::nullopt;
+}
+
 }  // namespace
 
+std::optional<Bytes> MaxCapacity(const PerfData& perf, std::string_view part) {
+  return Capacity(perf, part, ".maxCapacity");
+}
+
 std::optional<PerfSpace> PerfSpace::Find(const PerfData& perf, const PoolRule& rule) {
-  const auto name = [](std::string_view space, const char* counter) {
-    return std::string("sun.gc.").append(space).append(counter);
-  };
   PerfSpace found;
   for (const std::string_view space : {rule.space, rule.twin_space}) {
-    const std::optional<PerfValue> used = perf.FindLong(name(space, ".used"));
-    const std::optional<PerfValue> capacity = perf.FindLong(name(space, ".capacity"));
+    const std::optional<PerfValue> used = perf.FindLong(Name(space, ".used"));
+    const std::optional<PerfValue> capacity = perf.FindLong(Name(space, ".capacity"));
     if (used && capacity) found.spaces_.push_back({*used, *capacity});
   }
   if (found.spaces_.empty()) return std::nullopt;
 
-  const auto limit = [&](const char* counter) -> std::optional<Bytes> {
-    const Bytes bytes = perf.Long(name(rule.space, counter)).value_or(kUndefined);
-    return IsSize(bytes) ? std::optional(Unpadded(bytes)) : std::nullopt;
-  };
-  found.limits_.init = rule.role == Role::kMetaspace ? 0 : limit(".initCapacity");
-  if (rule.perf_max == PerfMax::kTrue) found.limits_.max = limit(".maxCapacity");
+  found.limits_.init = rule.role == Role::kMetaspace ? 0 : Capacity(perf, rule.space, ".initCapacity");
+  if (rule.perf_max == PerfMax::kTrue) found.limits_.max = MaxCapacity(perf, rule.space);
   if (rule.perf_max == PerfMax::kPoolHasNone) found.limits_.max = kUndefined;
   return found;
 }

@@ -8,6 +8,9 @@
 
 namespace jvm_exporter {
 
+/// The `maxCapacity` of a generation or a space, such as "generation.0". Nothing if it is missing or makes no sense.
+std::optional<Bytes> MaxCapacity(const PerfData& perf, std::string_view part);
+
 /// One pool's counters in PerfData.
 class PerfSpace {
  public:

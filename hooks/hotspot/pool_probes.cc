@@ -9,13 +9,6 @@ namespace {
 
 constexpr int kDisagreementsToDistrust = 3;
 
-const PoolRule* PerfRuleOf(std::string_view pool) {
-  const CollectorRules* rules = RulesOfPool(pool);
-  const std::span<const PoolRule> pools = rules != nullptr ? rules->pools : MetaspaceRules();
-  const auto rule = std::ranges::find(pools, pool, &PoolRule::name);
-  return rule != pools.end() ? &*rule : nullptr;
-}
-
 std::optional<Level> ReadAfresh(const StructProbe& probe) {
   VmMemory memory;
   return probe.Read(memory);
@@ -44,12 +37,26 @@ void PoolProbes::Add(PoolId pool, bool use_perf_data) {
   } catch (const std::runtime_error& error) {
     slot.problem = error.what();
   }
-  const PoolRule* rule = PerfRuleOf(name);
+  const PoolRule* rule = RuleOfPool(name);
   if (use_perf_data && rule != nullptr && hotspot_.perf() != nullptr) {
     slot.counters = PerfSpace::Find(*hotspot_.perf(), *rule);
     slot.trust_counters = slot.counters.has_value();
   }
+  if (name.ends_with("Eden Space")) eden_ = pool;
+  if (name.ends_with("Survivor Space")) survivor_ = pool;
+  if (heap_.pool(pool).role() == Role::kOld) old_ = pool;
   Report();
+}
+
+[[gnu::hot]] std::optional<Generations> PoolProbes::generations() const noexcept {
+  const Generations pools{eden_, survivor_, old_};
+  if (std::min({pools.eden, pools.survivor, pools.old}) == HeapModel::kHeap) return std::nullopt;
+  return pools;
+}
+
+[[gnu::hot]] std::optional<Level> PoolProbes::ReadPerfData(PoolId pool) const noexcept {
+  const Slot& slot = slots_[pool];
+  return slot.trust_counters ? slot.counters->Read() : std::nullopt;
 }
 
 std::optional<Level> PoolProbes::Check(PoolId pool, const std::function<std::optional<Level>()>& ask_jvm) {
@@ -87,23 +94,24 @@ void PoolProbes::Judge(PoolId pool, bool agrees) {
 }
 
 void PoolProbes::Report() {
-  const bool frees_in_pauses = heap_.freeing() == Freeing::kInPauses;
-  Exactness whole_heap{frees_in_pauses, frees_in_pauses && pauses_are_named_};
+  const bool can_be_exact = heap_.freeing() == Freeing::kInPauses && why_inexact_.empty();
+  Exactness whole_heap{can_be_exact, can_be_exact && pauses_are_named_};
   for (PoolId pool = 0; pool < slots_.size(); ++pool) {
     const Slot& slot = slots_[pool];
     if (!slot.added || !IsHeapPool(heap_.pool(pool).role())) continue;
-    const Exactness exact{frees_in_pauses && slot.trust_fields,
-                          frees_in_pauses && pauses_are_named_ && (slot.trust_fields || slot.trust_counters)};
+    const Exactness exact{can_be_exact && slot.trust_fields,
+                          can_be_exact && pauses_are_named_ && (slot.trust_fields || slot.trust_counters)};
     heap_.SetExactness(pool, exact);
     whole_heap = {whole_heap.usage && exact.usage, whole_heap.collection_usage && exact.collection_usage};
   }
   heap_.SetExactness(HeapModel::kHeap, whole_heap);
 
   const auto* troubled = std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.problem.empty(); });
-  if (troubled == slots_.end()) {
+  const std::string& problem = troubled != slots_.end() ? troubled->problem : why_inexact_;
+  if (problem.empty()) {
     feed_.Succeed();
   } else {
-    feed_.Fail(troubled->problem);
+    feed_.Fail(problem);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "hooks/hotspot/hotspot.h"
 #include "hooks/hotspot/perf_space.h"
@@ -13,6 +14,11 @@
 #include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
+
+/// The pools of a heap that has an eden.
+struct Generations {
+  PoolId eden, survivor, old;
+};
 
 /// The ways in which a GC hook can read pools without blocking, and how far each is trusted. The sampler adds and
 /// checks them; ReadAtStart and ReadAtFinish are for the hook. It keeps the model's exactness, and the feed
@@ -32,6 +38,14 @@ class PoolProbes {
 
   /// Where there are no MXBeans to ask: trusts a probe whose committed size is `committed`, and returns its reading.
   std::optional<Level> CheckCommitted(PoolId pool, Bytes committed);
+
+  /// Says why no probe is exact, although it may agree with the JVM. Call it before Add.
+  void SetInexact(std::string why) { why_inexact_ = std::move(why); }
+
+  /// Nothing until all three have been added. For any thread.
+  [[nodiscard]] std::optional<Generations> generations() const noexcept;
+  /// What PerfData has for the pool, whatever its probe says. For the hook.
+  [[nodiscard]] std::optional<Level> ReadPerfData(PoolId pool) const noexcept;
 
   /// The trusted probes' readings, for the sampler.
   void ReadBetweenPauses(PoolLevels& levels) const noexcept;
@@ -62,7 +76,10 @@ class PoolProbes {
   HeapModel& heap_;
   Feed& feed_;
   bool pauses_are_named_;
+  std::string why_inexact_;
   std::array<Slot, kMaxPools> slots_;
+  /// Each is HeapModel::kHeap until it is known.
+  std::atomic<PoolId> eden_ = HeapModel::kHeap, survivor_ = HeapModel::kHeap, old_ = HeapModel::kHeap;
   /// Kept, so that a pause makes no system call while the trusted probes lead where they did.
   VmMemory hook_memory_;
 };

@@ -30,6 +30,10 @@ constexpr Fields kContiguousSpace{
 constexpr Fields kMutableSpace{{"MutableSpace::_top"},
                                {"MutableSpace::_end|ImmutableSpace::_end"},
                                {"MutableSpace::_bottom|ImmutableSpace::_bottom"}};
+constexpr Fields kShenandoahGeneration{{"ShenandoahHeap::_global_generation", "ShenandoahGeneration::_used"},
+                                       {"ShenandoahHeap::_committed"}};
+constexpr Fields kShenandoahFreeSet{{"ShenandoahHeap::_free_set", "ShenandoahFreeSet::_total_global_used"},
+                                    {"ShenandoahHeap::_committed"}};
 
 constexpr std::string_view kDefNew = "SerialHeap::_young_gen|GenCollectedHeap::_young_gen|GenCollectedHeap::_gens";
 constexpr Steps kDefNewEden = {kDefNew, "DefNewGeneration::_eden_space"};
@@ -69,13 +73,10 @@ constexpr Recipe kRecipes[] = {
      {"ZCollectedHeap::_heap", "ZHeap::_page_allocator"},
      {{"ZPageAllocator::_used"}, {"ZPageAllocator::_physical", "ZPhysicalMemoryManager::_capacity"}}},
     {"Shenandoah", {}, {{"ShenandoahHeap::_used"}, {"ShenandoahHeap::_committed"}}},
-    {"Shenandoah",
-     {},
-     {{"ShenandoahHeap::_global_generation", "ShenandoahGeneration::_used"}, {"ShenandoahHeap::_committed"}}},
-    {"Shenandoah Old Gen",
-     {},
-     {{"ShenandoahHeap::_global_generation", "ShenandoahGeneration::_used"}, {"ShenandoahHeap::_committed"}},
-     true},
+    {"Shenandoah", {}, kShenandoahGeneration},
+    {"Shenandoah", {}, kShenandoahFreeSet},
+    {"Shenandoah Old Gen", {}, kShenandoahGeneration, true},
+    {"Shenandoah Old Gen", {}, kShenandoahFreeSet, true},
 };
 
 /// Sets `missing` to the name of a field that the JVM does not have.

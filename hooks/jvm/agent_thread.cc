@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -12,6 +13,9 @@
 
 namespace jvm_exporter {
 namespace {
+
+std::atomic<int> started = 0;
+std::atomic<int> ended = 0;
 
 struct Task {
   const char* name;
@@ -24,6 +28,7 @@ void JNICALL RunTask(jvmtiEnv* /*jvmti*/, JNIEnv* env, void* argument) {
   pthread_setname_np(pthread_self(), task->name);
   PrepareToThrow();
   WarnIfItThrows("some metrics have stopped", [&] { task->body(env); });
+  ++ended;
 }
 
 }  // namespace
@@ -45,6 +50,9 @@ void StartAgentThread(Jni& jni, const char* name, std::function<void(JNIEnv*)> b
   auto task = std::make_unique<Task>(Task{name, std::move(body)});
   CheckJvmti(jni.jvmti()->RunAgentThread(thread, RunTask, task.get(), JVMTI_THREAD_NORM_PRIORITY), "RunAgentThread");
   std::ignore = task.release();
+  ++started;
 }
+
+AgentThreads CountAgentThreads() { return {started, started - ended}; }
 
 }  // namespace jvm_exporter

@@ -10,4 +10,11 @@ namespace jvm_exporter {
 /// Nothing ever waits for it. `name` is a literal of at most 15 characters. Throws if the thread cannot be started.
 void StartAgentThread(Jni& jni, const char* name, std::function<void(JNIEnv*)> body);
 
+struct AgentThreads {
+  int started;
+  int live;
+};
+
+AgentThreads CountAgentThreads();
+
 }  // namespace jvm_exporter

@@ -52,6 +52,15 @@ constexpr CountRule kCmsCounts[] = {
     {0, "ParNew", Reach::kYoung}, {1, "CMS", Reach::kRemark}, {2, "CMS stop-the-world phases", Reach::kRemark}};
 constexpr CycleRule kCmsCycles[] = {{"ConcurrentMarkSweep", Reach::kFull}};
 
+// JDK 8 lets Serial and CMS swap their young collectors.
+constexpr PoolRule kParNewSerialPools[] = {kCmsPools[0], kCmsPools[1], kSerialPools[2]};
+constexpr PauseRule kParNewSerialPauses[] = {kSerialPauses[0], kCmsPauses[3]};
+constexpr CountRule kParNewSerialCounts[] = {kCmsCounts[0], kSerialCounts[1]};
+constexpr PoolRule kCopyCmsPools[] = {kSerialPools[0], kSerialPools[1], kCmsPools[2]};
+constexpr PauseRule kCopyCmsPauses[] = {kCmsPauses[0], kCmsPauses[2], kSerialPauses[1]};
+constexpr CountRule kCopyCmsCounts[] = {kSerialCounts[0], kCmsCounts[1]};
+constexpr Cause kModeFailure("Concurrent Mode Failure");
+
 constexpr PoolRule kZgcPools[] = {{"ZHeap", Role::kOld, kTenured}};
 constexpr PauseRule kZgcPauses[] = {{2, kSinceLastPause, "ZGC Pauses", Reach::kNone}, {2, kNever, "ZGC", Reach::kNone}};
 constexpr CountRule kZgcCounts[] = {{2, "ZGC Pauses", Reach::kNone}};
@@ -86,7 +95,10 @@ constexpr CollectorRules kCollectors[] = {
     {kPolicy, "ParScav:MSC", Freeing::kInPauses, 24, kParallelPools, kParallelPauses, kParallelCounts},
     {kPolicy, "GarbageFirst", Freeing::kInPauses, kAlwaysFresh, kG1Pools, kG1Pauses, kG1Counts},
     {kPolicy, "ParNew:CMS", Freeing::kConcurrently, kAlwaysFresh, kCmsPools, kCmsPauses, kCmsCounts, kCmsCycles,
-     Cause("Concurrent Mode Failure")},
+     kModeFailure},
+    {kPolicy, "ParNew:MSC", Freeing::kInPauses, 24, kParNewSerialPools, kParNewSerialPauses, kParNewSerialCounts},
+    {kPolicy, "Copy:CMS", Freeing::kConcurrently, kAlwaysFresh, kCopyCmsPools, kCopyCmsPauses, kCopyCmsCounts,
+     kCmsCycles, kModeFailure},
     {kFirstCollector, "ZGC minor", Freeing::kConcurrently, kNeverFresh, kGenerationalZgcPools, kGenerationalZgcPauses,
      kGenerationalZgcCounts, kGenerationalZgcCycles},
     {kFirstCollector, "Shenandoah", Freeing::kConcurrently, kAlwaysFresh, kShenandoahPools, kShenandoahPauses,
@@ -131,21 +143,41 @@ const PoolRule* Named(std::span<const PoolRule> pools, std::string_view name) {
 
 }  // namespace
 
-const CollectorRules* RulesBySignature(const std::function<std::string_view(std::string_view)>& perf_text) {
+const CollectorRules* RulesBySignature(const std::function<std::string_view(std::string_view)>& perf_text,
+                                       std::string_view shenandoah_mode) {
   // A space's name is a weak signature, good only for the collectors that have nothing else.
   const bool has_other = !perf_text(kPolicy).empty() || !perf_text(kFirstCollector).empty();
-  const bool generational = perf_text("java.rt.vmArgs").find("ShenandoahGCMode=generational") != std::string_view::npos;
   for (const CollectorRules& rules : kCollectors) {
     if (rules.signature_counter == kOnlySpace && has_other) continue;
-    if (rules.pools.data() == kShenandoahPools && generational) continue;
+    if (rules.pools.data() == kShenandoahPools && shenandoah_mode == "generational") continue;
     if (perf_text(rules.signature_counter).starts_with(rules.signature)) return &rules;
   }
   return nullptr;
 }
 
-const CollectorRules* RulesOfPool(std::string_view pool) {
-  const auto* rules = std::ranges::find_if(kCollectors, [&](const CollectorRules& r) { return Named(r.pools, pool); });
+const CollectorRules* RulesOfPools(std::span<const std::string_view> pools) {
+  const auto is_there = [&](const PoolRule& pool) {
+    return !IsJvmPool(pool.role) || std::ranges::count(pools, pool.name) != 0;
+  };
+  const auto* rules = std::ranges::find_if(
+      kCollectors, [&](const CollectorRules& one) { return std::ranges::all_of(one.pools, is_there); });
   return rules != std::end(kCollectors) ? rules : nullptr;
+}
+
+const PoolRule* RuleOfPool(std::string_view pool) {
+  for (const CollectorRules& rules : kCollectors) {
+    if (const PoolRule* rule = Named(rules.pools, pool)) return rule;
+  }
+  return Named(kMetaspacePools, pool);
+}
+
+bool CollectsOldObjects(std::string_view gc) {
+  const auto is_young = [&](const auto& rule) { return rule.gc == gc && rule.reach == Reach::kYoung; };
+  const auto has_it_young = [&](const CollectorRules& rules) {
+    return std::ranges::any_of(rules.pauses, is_young) || std::ranges::any_of(rules.cycles, is_young);
+  };
+  const bool is_young_on_openj9 = gc == "scavenge" || gc == "partial gc";
+  return !gc.ends_with(" Pauses") && !is_young_on_openj9 && std::ranges::none_of(kCollectors, has_it_young);
 }
 
 std::span<const PoolRule> MetaspaceRules() { return kMetaspacePools; }
@@ -158,9 +190,8 @@ std::vector<PoolRule> KnownPools() {
 }
 
 Role RoleOfPool(std::string_view name, bool is_heap) {
-  if (const CollectorRules* rules = RulesOfPool(name)) return Named(rules->pools, name)->role;
-  for (const std::span<const PoolRule> pools : {MetaspaceRules(), std::span<const PoolRule>(kOtherPools)}) {
-    if (const PoolRule* pool = Named(pools, name)) return pool->role;
+  for (const PoolRule* pool : {RuleOfPool(name), Named(kOtherPools, name)}) {
+    if (pool != nullptr) return pool->role;
   }
   if (!is_heap) return name.starts_with("CodeHeap") ? Role::kCodeHeap : Role::kOtherNonHeap;
   return name.find("Old") != std::string_view::npos ? Role::kOld : Role::kOtherHeap;

@@ -72,9 +72,17 @@ struct CollectorRules {
   Cause outrun_cause{};
 };
 
-/// Both are null for a collector that we do not know. `perf_text` gives a string of PerfData by its name.
-const CollectorRules* RulesBySignature(const std::function<std::string_view(std::string_view)>& perf_text);
-const CollectorRules* RulesOfPool(std::string_view pool);
+/// Both are null for a collector that we do not know. `perf_text` gives a string of PerfData by its name, and
+/// `shenandoah_mode` is the value of -XX:ShenandoahGCMode, of which PerfData tells nothing.
+const CollectorRules* RulesBySignature(const std::function<std::string_view(std::string_view)>& perf_text,
+                                       std::string_view shenandoah_mode);
+const CollectorRules* RulesOfPools(std::span<const std::string_view> pools);
+
+/// Null for a pool that is neither in HotSpot's heap nor in its Metaspace.
+const PoolRule* RuleOfPool(std::string_view pool);
+
+/// Whether a rise in the count of the collector's MXBean of that name means that dead old objects have been found.
+bool CollectsOldObjects(std::string_view gc);
 
 /// The pools outside the heap that PerfData has.
 std::span<const PoolRule> MetaspaceRules();

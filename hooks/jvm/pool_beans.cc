@@ -13,13 +13,15 @@ PoolBeans::PoolBeans(Jni& jni, Beans& beans, HeapModel& heap) : jni_(jni) {
   init_ = jni.Method(usage, "getInit", "()J");
   max_ = jni.Method(usage, "getMax", "()J");
 
+  std::vector<std::string_view> names;
   for (NamedBean& pool : named) {
     const LocalFrame frame(jni);
     auto* type = jni.Call<jobject>(pool.bean.get(), "getType", "()Ljava/lang/management/MemoryType;");
     const bool is_heap = jni.Text(jni.Call<jstring>(type, "name", "()Ljava/lang/String;")) == "HEAP";
     pools_.push_back({0, RoleOfPool(pool.name, is_heap), std::move(pool.bean)});
-    if (rules_ == nullptr) rules_ = RulesOfPool(pool.name);
+    names.emplace_back(pool.name);
   }
+  rules_ = RulesOfPools(names);
   if (rules_ != nullptr) heap.SetFreeing(rules_->freeing);
   const auto heap_pools = std::ranges::count_if(pools_, IsHeapPool, &Pool::role);
   for (std::size_t i = 0; i < pools_.size(); ++i) {

@@ -8,8 +8,9 @@ Bytes RuntimeMemory(Jni& jni, const char* method) {
                          "()J");
 }
 
-Sampler::Sampler(JNIEnv* env, jvmtiEnv* jvmti, const std::vector<SourceSpec>& sources, Parts parts, PauseHook pauses)
-    : Lane("sampler", sources, parts), jni_(env, jvmti), beans_(jni_), pauses_(pauses) {}
+Sampler::Sampler(JNIEnv* env, jvmtiEnv* jvmti, const std::vector<SourceSpec>& sources, Parts parts, PauseHook pauses,
+                 Errand& errand)
+    : Lane("sampler", sources, parts), jni_(env, jvmti), beans_(jni_), pauses_(pauses), errand_(errand) {}
 
 bool Sampler::Turn(const std::function<bool()>& turn) {
   try {
@@ -30,7 +31,7 @@ bool Sampler::NoteOutOfMemory() {
 }
 
 std::unique_ptr<Source> Sampler::Make(const Way& way, const SourceContext& context) {
-  return way.calls_jvm() ? std::get<Way::JvmMaker>(way.make)({context, jni_, beans_, pauses_})
+  return way.calls_jvm() ? std::get<Way::JvmMaker>(way.make)({context, jni_, beans_, pauses_, errand_})
                          : Lane::Make(way, context);
 }
 

@@ -12,7 +12,8 @@ namespace jvm_exporter {
 /// keeps its sources from tipping over a heap that is full.
 class Sampler final : public Lane {
  public:
-  Sampler(JNIEnv* env, jvmtiEnv* jvmti, const std::vector<SourceSpec>& sources, Parts parts, PauseHook pauses);
+  Sampler(JNIEnv* env, jvmtiEnv* jvmti, const std::vector<SourceSpec>& sources, Parts parts, PauseHook pauses,
+          Errand& errand);
 
  private:
   bool Turn(const std::function<bool()>& turn) override;
@@ -29,6 +30,7 @@ class Sampler final : public Lane {
   Jni jni_;
   Beans beans_;
   PauseHook pauses_;
+  Errand& errand_;
 };
 
 /// Calls java.lang.Runtime's maxMemory, totalMemory or freeMemory, which allocate nothing.

@@ -6,8 +6,9 @@
 
 namespace jvm_exporter {
 
-ExhaustionCounter::ExhaustionCounter(HeapRoom& room)
+ExhaustionCounter::ExhaustionCounter(HeapRoom& room, EventStore& events)
     : room_(room),
+      events_(events),
       heap_(registry_.AddCounter(family::kResourceExhausted, {"heap"})),
       metaspace_(registry_.AddCounter(family::kResourceExhausted, {"metaspace"})),
       threads_(registry_.AddCounter(family::kResourceExhausted, {"threads"})),
@@ -20,14 +21,19 @@ void ExhaustionCounter::OnExhausted(jint flags, const char* description) noexcep
   // Metaspace has no flag of its own: it shares "neither" with an array that is too long.
   const std::string_view what = description != nullptr ? description : "";
   if (in_heap) {
-    heap_.Increment();
+    Count(heap_, "heap");
   } else if ((flags & JVMTI_RESOURCE_EXHAUSTED_THREADS) != 0) {
-    threads_.Increment();
+    Count(threads_, "threads");
   } else if (what == "Metaspace" || what == "Compressed class space") {
-    metaspace_.Increment();
+    Count(metaspace_, "metaspace");
   } else {
-    other_.Increment();
+    Count(other_, "other");
   }
+}
+
+void ExhaustionCounter::Count(prometheus::Counter& counter, std::string_view resource) noexcept {
+  events_.Push({.time = std::chrono::system_clock::now(), .what = OutOfMemoryEvent{resource}});
+  counter.Increment();
 }
 
 }  // namespace jvm_exporter

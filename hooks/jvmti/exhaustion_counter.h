@@ -3,9 +3,11 @@
 #include <jvmti.h>
 
 #include <atomic>
+#include <string_view>
 #include <thread>
 
 #include "metrics/heap/heap_room.h"
+#include "metrics/incidents/event_store.h"
 #include "metrics/model/registry.h"
 
 namespace jvm_exporter {
@@ -13,7 +15,7 @@ namespace jvm_exporter {
 /// The handler of ResourceExhausted. It runs on the thread that ran out, and only updates atomics.
 class ExhaustionCounter final : public Scrapeable {
  public:
-  explicit ExhaustionCounter(HeapRoom& room);
+  ExhaustionCounter(HeapRoom& room, EventStore& events);
 
   /// An error on the exporter's own thread says that the heap is full, but is not the application's to answer for.
   void ExcuseThisThread() noexcept { own_thread_ = std::this_thread::get_id(); }
@@ -23,7 +25,10 @@ class ExhaustionCounter final : public Scrapeable {
   void AddTo(Snapshot& out) const override { registry_.AddTo(out); }
 
  private:
+  void Count(prometheus::Counter& counter, std::string_view resource) noexcept;
+
   HeapRoom& room_;
+  EventStore& events_;
   std::atomic<std::thread::id> own_thread_;
   Registry registry_;
   prometheus::Counter& heap_;

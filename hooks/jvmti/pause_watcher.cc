@@ -1,17 +1,24 @@
 #include "hooks/jvmti/pause_watcher.h"
 
+#include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "hooks/hotspot/perf_heap.h"
 
 namespace jvm_exporter {
 
-PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool since_start)
+PauseWatcher::PauseWatcher(const HotSpot* hotspot, int jdk, JvmMetrics& metrics, bool since_start)
     : heap_(metrics.heap()), since_start_(since_start), unknown_(heap_.AddCollector("unknown", false)) {
   if (hotspot == nullptr) return;
   const PerfData* perf = hotspot->perf();
   if (const CollectorRules* rules = perf != nullptr ? RulesOf(*perf) : nullptr) namer_.emplace(*perf, *rules, heap_);
-  probes_.emplace(*hotspot, metrics, namer_.has_value());
+  PoolProbes& probes = probes_.emplace(*hotspot, metrics, namer_.has_value());
+  try {
+    amender_ = MakePauseAmender({*hotspot, jdk, heap_, probes, namer_.has_value()});
+  } catch (const std::runtime_error& error) {
+    probes.SetInexact(std::string(error.what()) + ", so the heap's usage at pauses is not exact");
+  }
 }
 
 [[gnu::hot]] void PauseWatcher::OnStart() noexcept {
@@ -20,6 +27,7 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool sin
   if (namer_) namer_->Start();
   PoolLevels before;
   if (probes_) probes_->ReadAtStart(before);
+  if (amender_) amender_->AtStart(before);
   heap_.BeginPause(before, wall_at_start_);
 }
 
@@ -33,6 +41,7 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool sin
     return;
   }
   if (probes_) probes_->ReadAtFinish(pause.after, namer_ && namer_->RefreshesPerfData(pause));
+  if (amender_) amender_->AtFinish(pause);
   heap_.EndPause(pause);
 }
 

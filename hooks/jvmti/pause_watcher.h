@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 
 #include "hooks/hotspot/hotspot.h"
+#include "hooks/hotspot/pause_amender.h"
 #include "hooks/hotspot/pause_namer.h"
 #include "hooks/hotspot/pool_probes.h"
 #include "hooks/source/source_spec.h"
@@ -16,8 +18,8 @@ namespace jvm_exporter {
 /// gc="unknown".
 class PauseWatcher {
  public:
-  /// `hotspot` may be null. `since_start` is false if the JVM has run without us.
-  PauseWatcher(const HotSpot* hotspot, JvmMetrics& metrics, bool since_start);
+  /// `hotspot` may be null. `jdk` is as in 8 or 21. `since_start` is false if the JVM has run without us.
+  PauseWatcher(const HotSpot* hotspot, int jdk, JvmMetrics& metrics, bool since_start);
 
   void OnStart() noexcept;
   void OnFinish() noexcept;
@@ -30,6 +32,7 @@ class PauseWatcher {
   CollectorId unknown_;
   std::optional<PauseNamer> namer_;
   std::optional<PoolProbes> probes_;
+  std::unique_ptr<PauseAmender> amender_;
   std::optional<std::chrono::steady_clock::time_point> started_;
   /// With the duration it gives the time of the end, which saves a reading of the clock.
   WallTime wall_at_start_;

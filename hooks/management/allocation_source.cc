@@ -3,7 +3,9 @@
 #include <string_view>
 
 #include "hooks/jvm/beans.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/management/sources.h"
+#include "hooks/openj9/extensions.h"
 #include "metrics/jvm/jvm_metrics.h"
 
 namespace jvm_exporter {
@@ -32,9 +34,11 @@ class AllocationSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> MakeAllocationSource(const JvmContext& context) {
+  // OpenJ9's total leaves out the threads that have ended, and allocates. Its verbose GC output has a true one.
+  if (IsOpenJ9(context.jni.jvmti())) return nullptr;
   jobject threads = context.beans.Get("Thread");
   // JDK 8's backport gives wrong totals: seven times too much, or none of what other threads allocate.
-  if (context.jni.Property("java.specification.version") == "1.8") return nullptr;
+  if (JdkOf(context.jni.jvmti()) == 8) return nullptr;
   try {
     jclass type = context.jni.env()->GetObjectClass(threads);
     jmethodID total = context.jni.Method(type, "getTotalThreadAllocatedBytes", "()J");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hooks/jvm/jdk_internals.h"
+#include "hooks/management/direct_left.h"
 #include "hooks/management/sources.h"
 #include "metrics/catalog/management.h"
 #include "metrics/jvm/jvm_metrics.h"
@@ -83,7 +84,7 @@ std::vector<MappedPool> MappedPools(Jni& jni) {
 
 class BufferPools final : public Source {
  public:
-  BufferPools(Jni& jni, HeapModel& heap)
+  BufferPools(const JvmContext& context, Jni& jni, HeapModel& heap)
       : jni_(jni),
         heap_(heap),
         buffers_(DirectCounter(jni, "COUNT", "count")),
@@ -92,7 +93,8 @@ class BufferPools final : public Source {
         get_(jni.Method(jni.Class("java/util/concurrent/atomic/AtomicLong"), "get", "()J")),
         max_(jni.CallStatic<jlong>(VmClassName(jni), "maxDirectMemory", "()J")),
         mapped_(MappedPools(jni)),
-        pool_(heap.AddPool("direct", Role::kDirect)) {
+        pool_(heap.AddPool("direct", Role::kDirect)),
+        left_(context, pool_, capacity_.get(), max_) {
     heap.SetLimits(pool_, {.init = std::nullopt, .max = max_});
   }
 
@@ -102,6 +104,7 @@ class BufferPools final : public Source {
     // MaxDirectMemorySize limits capacity, not the memory that it takes.
     sample.levels[pool_] = Level{.used = direct.capacity, .committed = direct.used};
     heap_.Observe(sample);
+    left_.Read(jni_.env());
     direct.AddTo(out, "direct");
     out.Add(family::kBufferPoolMax, {"direct"}, max_);
     for (MappedPool& pool : mapped_) pool.Read(jni_, heap_, out);
@@ -120,12 +123,13 @@ class BufferPools final : public Source {
   Bytes max_;
   std::vector<MappedPool> mapped_;
   PoolId pool_;
+  DirectLeft left_;
 };
 
 }  // namespace
 
 std::unique_ptr<Source> MakeBufferPools(const JvmContext& context) {
-  return std::make_unique<BufferPools>(context.jni, context.metrics.heap());
+  return std::make_unique<BufferPools>(context, context.jni, context.metrics.heap());
 }
 
 }  // namespace jvm_exporter

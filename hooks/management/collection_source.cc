@@ -26,13 +26,16 @@ Reach PolledReach(const CollectorRules* rules, bool hook_names_pauses, std::stri
 class CollectionSource final : public Source {
  public:
   explicit CollectionSource(const JvmContext& context)
-      : jni_(context.jni), heap_(context.metrics.heap()), pools_(context.jni, context.beans, heap_) {
+      : jni_(context.jni),
+        heap_(context.metrics.heap()),
+        pools_(context.jni, context.beans, heap_),
+        hook_names_pauses_(context.pauses.names_pauses) {
     // After a reload, the last cycle has been reported already or ended at a time that is not known.
     const jlong reported = context.reloaded ? std::numeric_limits<jlong>::max() : 0;
     for (NamedBean& named : context.beans.Collectors()) {
-      const Reach reach = PolledReach(pools_.rules(), context.pauses.names_pauses, named.name);
+      const Reach reach = PolledReach(pools_.rules(), hook_names_pauses_, named.name);
       const CollectorId id = heap_.AddCollector(named.name, false);
-      collectors_.push_back({std::move(named), id, reach, reported});
+      collectors_.push_back({std::move(named), id, reach, reported, reported});
     }
   }
 
@@ -50,10 +53,17 @@ class CollectionSource final : public Source {
       summary.sample_count = static_cast<std::uint64_t>(count);
       summary.sample_sum = Seconds(std::chrono::milliseconds(millis));
 
-      // CMS's count includes its full pauses, which the hook has reported; a pause just now leaves the two out of step.
+      // The count can include full pauses that the hook has reported. One just now leaves the two out of step.
       if (collector.reach == Reach::kNone || (full_pauses != static_cast<jlong>(heap_.full_pauses()))) continue;
-      const jlong cycles = count - full_pauses;
-      if (cycles > std::exchange(collector.cycles, cycles)) ObserveCycle(collector, epoch, heap_is_full);
+      const jlong cycles = collector.reach == Reach::kFull ? count - full_pauses : count;
+      const Bytes growth = collector.reach == Reach::kFull ? heap_.GrowthDuringCycle(count) : 0;
+      const bool has_collected = count > std::exchange(collector.count, count);
+      if (cycles > std::exchange(collector.cycles, cycles) && has_collected) {
+        ObserveCycle(collector, epoch, growth, heap_is_full);
+      } else if (has_collected && !hook_names_pauses_) {
+        // The hook has reported what it left, but not whose it was.
+        heap_.Observe(CycleEnd{collector.id, Reach::kNone, epoch, std::chrono::system_clock::now()});
+      }
     }
   }
 
@@ -62,11 +72,13 @@ class CollectionSource final : public Source {
     NamedBean named;
     CollectorId id;
     Reach reach;
+    jlong count;
+    /// Those of them that no hook has reported.
     jlong cycles = 0;
   };
 
-  void ObserveCycle(const Polled& collector, GcEpoch epoch, bool heap_is_full) {
-    CycleEnd end{collector.id, collector.reach, epoch, std::chrono::system_clock::now()};
+  void ObserveCycle(const Polled& collector, GcEpoch epoch, Bytes growth, bool heap_is_full) {
+    CycleEnd end{collector.id, collector.reach, epoch, std::chrono::system_clock::now(), {}, growth};
     for (const PoolBeans::Pool& pool : pools_.all()) {
       if (!IsHeapPool(pool.role)) continue;
       if (heap_is_full) {
@@ -84,6 +96,7 @@ class CollectionSource final : public Source {
   Jni& jni_;
   HeapModel& heap_;
   PoolBeans pools_;
+  bool hook_names_pauses_;
   std::vector<Polled> collectors_;
 };
 

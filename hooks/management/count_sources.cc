@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <span>
 
+#include "hooks/jvm/agent_thread.h"
 #include "hooks/jvm/beans.h"
 #include "hooks/management/sources.h"
+#include "hooks/openj9/extensions.h"
 #include "metrics/catalog/runtime.h"
 
 namespace jvm_exporter {
@@ -16,6 +18,8 @@ struct BeanMetric {
   const char* method;
   Returns returns;
   const Family& family;
+  /// What OpenJ9, unlike HotSpot, counts of the exporter's own.
+  int AgentThreads::* ours = nullptr;
 };
 
 constexpr BeanMetric kClassMetrics[] = {
@@ -25,10 +29,10 @@ constexpr BeanMetric kClassMetrics[] = {
 };
 
 constexpr BeanMetric kThreadMetrics[] = {
-    {"getThreadCount", Returns::kInt, family::kThreadsCurrent},
-    {"getDaemonThreadCount", Returns::kInt, family::kThreadsDaemon},
-    {"getPeakThreadCount", Returns::kInt, family::kThreadsPeak},
-    {"getTotalStartedThreadCount", Returns::kLong, family::kThreadsStarted},
+    {"getThreadCount", Returns::kInt, family::kThreadsCurrent, &AgentThreads::live},
+    {"getDaemonThreadCount", Returns::kInt, family::kThreadsDaemon, &AgentThreads::live},
+    {"getPeakThreadCount", Returns::kInt, family::kThreadsPeak, &AgentThreads::live},
+    {"getTotalStartedThreadCount", Returns::kLong, family::kThreadsStarted, &AgentThreads::started},
 };
 
 constexpr BeanMetric kCompilationMetrics[] = {
@@ -36,14 +40,17 @@ constexpr BeanMetric kCompilationMetrics[] = {
 
 class BeanCounts final : public Source {
  public:
-  BeanCounts(Jni& jni, jobject bean, std::span<const BeanMetric> metrics) : jni_(jni), bean_(bean), metrics_(metrics) {}
+  BeanCounts(Jni& jni, jobject bean, std::span<const BeanMetric> metrics)
+      : jni_(jni), bean_(bean), metrics_(metrics), is_openj9_(IsOpenJ9(jni.jvmti())) {}
 
   void Read(Snapshot& out) override {
     for (const BeanMetric& metric : metrics_) {
       const jlong value = metric.returns == Returns::kInt ? jni_.Call<jint>(bean_, metric.method, "()I")
                                                           : jni_.Call<jlong>(bean_, metric.method, "()J");
       if (value < 0) continue;
-      out.Add(metric.family, {}, static_cast<double>(value) / (metric.returns == Returns::kMilliseconds ? 1e3 : 1));
+      const jlong ours = is_openj9_ && metric.ours != nullptr ? CountAgentThreads().*metric.ours : 0;
+      out.Add(metric.family, {},
+              static_cast<double>(value - ours) / (metric.returns == Returns::kMilliseconds ? 1e3 : 1));
     }
   }
 
@@ -51,6 +58,7 @@ class BeanCounts final : public Source {
   Jni& jni_;
   jobject bean_;
   std::span<const BeanMetric> metrics_;
+  bool is_openj9_;
 };
 
 std::unique_ptr<Source> Make(const JvmContext& context, const char* kind, std::span<const BeanMetric> metrics) {

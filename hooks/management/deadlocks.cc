@@ -115,6 +115,9 @@ class Deadlocks final : public Source {
     if (ids == confirmed_) return;
     const jsize deadlocked = ids.empty() ? 0 : Count("findDeadlockedThreads");
     on_monitors_ = deadlocked == 0 ? 0 : Count("findMonitorDeadlockedThreads");
+    if (deadlocked > deadlocked_) {
+      heap_.events().Push({.time = std::chrono::system_clock::now(), .what = DeadlockEvent{deadlocked}});
+    }
     deadlocked_ = deadlocked;
     confirmed_ = std::move(ids);
   }

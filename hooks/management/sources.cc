@@ -3,7 +3,9 @@
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/perf_metrics.h"
 #include "hooks/hotspot/sources.h"
+#include "hooks/jvm/jni.h"
 #include "hooks/management/thread_grouping.h"
+#include "hooks/openj9/extensions.h"
 #include "hooks/process/allow_list.h"
 
 namespace jvm_exporter {
@@ -15,6 +17,12 @@ template <void (*kAdd)(const PerfData&, Snapshot&)>
 std::unique_ptr<Source> IfPerfData(const SourceContext& context) {
   if (context.hotspot == nullptr || context.hotspot->perf() == nullptr) return nullptr;
   return FromPerfData<kAdd>(context);
+}
+
+/// OpenJ9 stops every thread in order to list them.
+template <Way::JvmMaker kMake>
+std::unique_ptr<Source> OnOpenJ9OnlyIfAsked(const JvmContext& context) {
+  return IsOpenJ9(context.jni.jvmti()) && !context.settings.asked_for ? nullptr : kMake(context);
 }
 
 }  // namespace
@@ -52,15 +60,16 @@ std::vector<SourceSpec> ManagementSources() {
   return {
       {"buffer_pools", "Direct and mapped buffers, and thresholds on the role direct.", {kJvm, MakeBufferPools}},
       {"finalization", "Objects pending finalization.", {kJvm, MakeFinalization}},
-      {"thread_states",
-       "Threads by state; every second, and a second later for each 1,000 threads.",
-       {kJvm, MakeThreadStates}},
-      {"deadlocks",
-       "Deadlocked threads. The period is at least a second for each 200 threads. Takes a safepoint only to confirm a "
-       "cycle.",
-       {kJvm, MakeDeadlocks},
-       true,
-       {PeriodOption(5)}},
+      {.name = "thread_states",
+       .summary = "Threads by state; every second, and a second later for each 1,000 threads. Off on OpenJ9.",
+       .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeThreadStates>},
+       .stops_openj9 = true},
+      {.name = "deadlocks",
+       .summary = "Deadlocked threads. The period is at least a second for each 200 threads. Takes a safepoint only to "
+                  "confirm a cycle. Off on OpenJ9.",
+       .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeDeadlocks>},
+       .options = {PeriodOption(5)},
+       .stops_openj9 = true},
       {"platform",
        "The JVM's name and version, the operating system, and the processors that the JVM may use.",
        {kJvm, MakePlatform}},

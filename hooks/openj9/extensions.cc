@@ -50,9 +50,7 @@ std::vector<std::string_view> SourcesReplacedByOpenJ9(jvmtiEnv* jvmti, const All
     return found != settings.end() && found->second.enabled;
   };
   std::vector<std::string_view> replaced;
-  if (enabled(kVerboseGcSource) && FindExtensionFunction(jvmti, kRegisterVerboseGcSubscriber) != nullptr) {
-    replaced = {"gc_pauses", "gc_collections"};
-  }
+  if (enabled(kVerboseGcSource) && IsOpenJ9(jvmti)) replaced = {"gc_pauses", "gc_collections"};
   if (enabled(kCompileHooksSource) && FindExtensionEvent(jvmti, kCompilingStart) &&
       FindExtensionEvent(jvmti, kCompilingEnd)) {
     replaced.emplace_back("compilation");

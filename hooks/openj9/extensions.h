@@ -23,6 +23,9 @@ jvmtiExtensionFunction FindExtensionFunction(jvmtiEnv* jvmti, std::string_view i
 /// The index of the JVMTI extension event with this id, if the JVM has it.
 std::optional<jint> FindExtensionEvent(jvmtiEnv* jvmti, std::string_view id);
 
+/// Going by its extensions.
+inline bool IsOpenJ9(jvmtiEnv* jvmti) { return FindExtensionFunction(jvmti, kRegisterVerboseGcSubscriber) != nullptr; }
+
 /// The core sources that must stay off, because OpenJ9's own report the same numbers. Empty on any other JVM.
 /// Call it in the live phase.
 std::vector<std::string_view> SourcesReplacedByOpenJ9(jvmtiEnv* jvmti, const AllSourceSettings& settings);

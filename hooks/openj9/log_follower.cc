@@ -38,7 +38,7 @@ std::vector<LoggedJvm> ReadVerboseGcFiles(const std::vector<std::string>& paths,
     RotatedLog log(thresholds);
     if (const auto problems = log.CatchUp(files); !problems.empty()) throw std::runtime_error(problems.front());
     log.Finish();
-    jvms.push_back({name, log.metrics()});
+    jvms.push_back({name, log.metrics(), log.understood()});
   }
   return jvms;
 }

@@ -17,6 +17,8 @@ struct LoggedJvm {
   /// The log's path without its rotation number. It stays the same for as long as the JVM's option does.
   std::string name;
   std::shared_ptr<const JvmMetrics> metrics;
+  /// False if there is nothing in it that we can read.
+  bool understood = true;
 };
 
 /// Reads regular files once, each rotated set as one JVM, in the order in which it was written.

@@ -16,7 +16,7 @@ class OldPoolSource final : public Source {
         heap_(context.metrics.heap()),
         pools_(context.jni, context.beans, heap_),
         collectors_(context.beans.Collectors()) {
-    std::erase_if(collectors_, [](const NamedBean& gc) { return gc.name == "scavenge" || gc.name == "partial gc"; });
+    std::erase_if(collectors_, [](const NamedBean& gc) { return !CollectsOldObjects(gc.name); });
   }
 
   void Read(Snapshot& /*out*/) override {

@@ -27,6 +27,8 @@ class RotatedLog {
   [[nodiscard]] std::shared_ptr<const JvmMetrics> metrics() const { return metrics_; }
   /// Whether any of the files has had a stanza.
   [[nodiscard]] bool begun() const { return begun_; }
+  /// Whether one of those was in the format that we read.
+  [[nodiscard]] bool understood() const { return events_.understood(); }
 
  private:
   struct Cursor {

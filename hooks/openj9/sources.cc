@@ -11,10 +11,7 @@
 namespace jvm_exporter {
 namespace {
 
-bool HasOpenJ9Beans(const JvmContext& context) {
-  return FindExtensionFunction(context.jni.jvmti(), kRegisterVerboseGcSubscriber) != nullptr &&
-         context.beans.Available();
-}
+bool HasOpenJ9Beans(const JvmContext& context) { return IsOpenJ9(context.jni.jvmti()) && context.beans.Available(); }
 
 }  // namespace
 

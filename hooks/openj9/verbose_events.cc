@@ -111,11 +111,15 @@ bool VerboseEvents::EndCollection(const Stanza& gc_end) {
   SetTime(gc_end);
   if (!std::exchange(pause_.begun, true)) heap_.BeginPause({}, time_);
   VerboseCollectors::Tally& collector = collectors_.OfType(gc_end.top().Text("type"));
-  ++collector.collections;
+  // A concurrent scavenge writes this after each of its two pauses, and has collected nothing after the first.
+  const bool goes_on = collector.reach == Reach::kYoung && VerbosePools::IsEvacuating(gc_end);
+  if (!goes_on) ++collector.collections;
   collector.time += *duration;
   work_->CountThreads(collector.name, gc_end.top());
-  if (!pause_.collector || collector.reach >= pause_.collector->reach) pause_.collector = collector;
-  pause_.collected = {collector.reach, pools_.ReadLevels(gc_end)};
+  VerboseCollectors::Tally step = collector;
+  if (goes_on) step.reach = Reach::kNone;
+  if (!pause_.collector || step.reach >= pause_.collector->reach) pause_.collector = step;
+  pause_.collected = {step.reach, pools_.ReadLevels(gc_end)};
   return true;
 }
 

@@ -22,6 +22,9 @@ class VerboseEvents final : public StanzaSink {
   void OnStanza(const Stanza& stanza) override;
   void OnMalformed() override { malformed_.Increment(); }
 
+  /// Whether there has been a stanza in the format that we read.
+  [[nodiscard]] bool understood() const { return work_.has_value(); }
+
   /// Gives up the pause in progress, whose end has been lost.
   void AbandonPause();
 

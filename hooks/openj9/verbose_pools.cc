@@ -47,15 +47,29 @@ void VerbosePools::ReadLimits(const Stanza& initialized) {
   Watch(HeapModel::kHeap);
 }
 
+bool VerbosePools::IsEvacuating(const Stanza& stanza) {
+  return std::ranges::any_of(stanza.elements, [](const Element& element) {
+    return element.name() == "mem" && element.Text("type") == "evacuate";
+  });
+}
+
 PoolLevels VerbosePools::ReadLevels(const Stanza& stanza) {
+  PoolLevels levels;
+  levels[HeapModel::kHeap] = LevelOf(stanza.Find("mem-info"));
+  Watch(HeapModel::kHeap);
+  if (const std::optional<PoolId> whole = WholeHeapPool()) {
+    levels[*whole] = levels[HeapModel::kHeap];
+    Watch(*whole);
+    return levels;
+  }
+
   std::array<std::optional<Element>, kSpaces.size()> written;
-  bool evacuating = false;
+  const bool evacuating = IsEvacuating(stanza);
   for (const Element& element : stanza.elements) {
     if (element.name() != "mem") continue;
     const std::string_view type = element.Text("type");
     const auto* space = std::ranges::find(kSpaces, type, &Space::type);
     if (space != kSpaces.end()) written[static_cast<std::size_t>(space - kSpaces.begin())] = element;
-    evacuating |= type == "evacuate";
   }
   if (written[kAllocate] || evacuating) written[kNursery].reset();
   if (written[kSoa]) written[kTenure].reset();
@@ -65,9 +79,6 @@ PoolLevels VerbosePools::ReadLevels(const Stanza& stanza) {
   if (evacuating) PoolOf(kAllocate);
   if (written[kEden]) PoolOf(kBalancedOld);
 
-  PoolLevels levels;
-  levels[HeapModel::kHeap] = LevelOf(stanza.Find("mem-info"));
-  Watch(HeapModel::kHeap);
   for (std::size_t space = 0; space < kSpaces.size(); ++space) {
     if (!written[space]) continue;
     const PoolId pool = PoolOf(space);
@@ -83,6 +94,12 @@ PoolId VerbosePools::PoolOf(std::size_t space) {
   const std::string_view name = kSpaces.at(space).pool;
   if (!id) id = heap_.AddPool(name, RoleOfPool(name, true));
   return *id;
+}
+
+std::optional<PoolId> VerbosePools::WholeHeapPool() const {
+  const auto pools = heap_.pools();
+  const auto pool = std::ranges::find(pools, "Java heap", &PoolState::name);
+  return pool != pools.end() ? std::optional<PoolId>(pool - pools.begin()) : std::nullopt;
 }
 
 void VerbosePools::Watch(PoolId pool) {

@@ -25,12 +25,17 @@ class VerbosePools {
   /// Takes the heap's limits from an `initialized` stanza.
   void ReadLimits(const Stanza& initialized);
 
+  /// Whether a `gc-start` or `gc-end` stanza was written in the middle of a concurrent scavenge.
+  static bool IsEvacuating(const Stanza& stanza);
+
   /// The levels in a `gc-start` or `gc-end` stanza. Adds to the model the pools that are new to it.
   PoolLevels ReadLevels(const Stanza& stanza);
 
  private:
   /// The pool of a row in the table of spaces.
   PoolId PoolOf(std::size_t space);
+  /// The only heap pool that the MXBeans have under -XX:+HeapManagementMXBeanCompatibility.
+  [[nodiscard]] std::optional<PoolId> WholeHeapPool() const;
   void Watch(PoolId pool);
   void LimitOldPool(const PoolLevels& levels);
 

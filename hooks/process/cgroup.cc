@@ -57,7 +57,9 @@ std::optional<ContainerMemory> ReadMemory(const CgroupFolders& folders, Snapshot
   const std::optional<Bytes> inactive = CountField(stat, names.inactive_cache);
   if (!usage || !active || !inactive) return std::nullopt;
   Bytes unreclaimable = *usage;
-  for (const Bytes cache : {*active, *inactive}) unreclaimable -= std::min(cache, unreclaimable);
+  // The kernel's own caches, as of directory entries. Version 1 does not tell them from the rest of its memory.
+  const Bytes slab = CountField(stat, "slab_reclaimable").value_or(0);
+  for (const Bytes cache : {*active, *inactive, slab}) unreclaimable -= std::min(cache, unreclaimable);
   out.Add(family::kContainerMemoryUnreclaimable, {}, unreclaimable);
   return ContainerMemory{limit, *usage, unreclaimable};
 }

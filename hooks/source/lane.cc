@@ -56,7 +56,7 @@ void Lane::Tick(const std::shared_ptr<const AllSourceSettings>& settings, const 
 void Lane::Configure(const AllSourceSettings& all) {
   for (Job& job : jobs_) {
     const SourceSettings& settings = all.find(job.spec.name)->second;
-    if (settings == job.settings) continue;
+    if (settings == job.settings && settings.asked_for == job.settings.asked_for) continue;
     if (job.progress.source) job.progress.source->Retire();
     job.feed.Clear();
     job.progress = {};

@@ -37,13 +37,16 @@ inline OptionSpec NamesOption(void (*check)(const std::string&)) {
 struct SourceSettings {
   bool enabled = true;
   std::map<std::string, OptionValue, std::less<>> options;
+  /// Whether the file names the source. It is kept only for those that SourceSpec::stops_openj9.
+  bool asked_for = false;
 
   template <typename T>
   [[nodiscard]] const T& Get(const std::string& key) const {
     return std::get<T>(options.at(key));
   }
 
-  bool operator==(const SourceSettings&) const = default;
+  /// A default that is written out is the same setting.
+  bool operator==(const SourceSettings& other) const { return enabled == other.enabled && options == other.options; }
 };
 
 /// By source name, with an entry for every source.

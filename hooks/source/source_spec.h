@@ -14,6 +14,7 @@ namespace jvm_exporter {
 
 // Lanes only pass these on.
 class Beans;
+class Errand;
 class HotSpot;
 class Jni;
 class JvmMetrics;
@@ -44,6 +45,7 @@ struct JvmContext : SourceContext {
   Jni& jni;
   Beans& beans;
   PauseHook pauses;
+  Errand& errand;
 };
 
 /// What reading a source needs, which picks the lane that reads it.
@@ -87,6 +89,8 @@ struct SourceSpec {
   Way otherwise{};
   /// For what cannot be switched in a running JVM without leaving wrong numbers behind.
   bool needs_restart = false;
+  /// For what stops all of OpenJ9's threads at each reading. There it runs only if SourceSettings::asked_for.
+  bool stops_openj9 = false;
 
   /// Whether it is the sampler's to make and read, and not the native lane's.
   [[nodiscard]] bool calls_jvm() const { return way.calls_jvm() || otherwise.calls_jvm(); }

@@ -20,14 +20,18 @@ inline constexpr Family kGcLastCollection{
     "jvm_gc_last_collection_timestamp_seconds", Type::kGauge, {"gc"}, "Unix time at which the last collection ended."};
 inline constexpr Family kGcAllocated{
     "jvm_gc_allocated_bytes_total", Type::kCounter, {}, "Bytes allocated in the heap."};
-inline constexpr Family kGcPromoted{
-    "jvm_gc_promoted_bytes_total", Type::kCounter, {"gc"}, "Net growth of the old pool in young pauses."};
+inline constexpr Family kGcPromoted{"jvm_gc_promoted_bytes_total",
+                                    Type::kCounter,
+                                    {"gc"},
+                                    "Net growth of the old pool in young pauses, apart from humongous objects."};
 inline constexpr Family kGcFreed{"jvm_gc_freed_bytes_total",
                                  Type::kCounter,
                                  {"gc"},
                                  "Bytes freed from the heap; gc is all where that happens outside pauses."};
-inline constexpr Family kGcLiveData{
-    "jvm_gc_live_data_bytes", Type::kGauge, {}, "Bytes left in the old pool by its last collection."};
+inline constexpr Family kGcLiveData{"jvm_gc_live_data_bytes",
+                                    Type::kGauge,
+                                    {},
+                                    "Bytes left in the old pool by its last collection; never more than are in use."};
 inline constexpr Family kGcAllocationFailures{"jvm_gc_allocation_failures_total",
                                               Type::kCounter,
                                               {},

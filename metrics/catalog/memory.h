@@ -70,7 +70,7 @@ inline constexpr Family kThresholdLastCrossing{"jvm_memory_threshold_last_crossi
 inline constexpr Family kThresholdExact{"jvm_memory_threshold_exact",
                                         Type::kGauge,
                                         {"threshold", "pool", "kind"},
-                                        "1 if no crossing can be missed, 0 if the pool is sampled."};
+                                        "1 if no crossing can have been missed; 0 if one can, as in a sampled pool."};
 
 inline constexpr std::array kMemoryFamilies = {&kAreaUsed,
                                                &kAreaCommitted,

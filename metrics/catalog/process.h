@@ -32,7 +32,7 @@ inline constexpr Family kContainerMemoryUnreclaimable{
     "jvm_container_memory_unreclaimable_bytes",
     Type::kGauge,
     {},
-    "Memory of the cgroup without reclaimable page cache: what container thresholds test."};
+    "Memory of the cgroup without reclaimable page cache and slabs: what container thresholds test."};
 inline constexpr Family kContainerCpuLimit{
     "jvm_container_cpu_limit_cores", Type::kGauge, {}, "CPU quota of the cgroup; absent if none."};
 inline constexpr Family kContainerCpuPeriods{

@@ -10,6 +10,18 @@ inline constexpr Family kRuntimeInfo{
     "jvm_runtime_info", Type::kInfo, {"runtime", "vendor", "version"}, "The Java runtime."};
 inline constexpr Family kStalled{
     "jvm_stalled_seconds", Type::kGauge, {}, "How long the JVM has been stopped right now; 0 while it runs."};
+inline constexpr Family kStallDuration{
+    "jvm_stall_duration_seconds",
+    Type::kHistogram,
+    {},
+    "Finished stops of the whole JVM, the wait for threads included; those under 0.35 s can be missed."};
+inline constexpr Family kRecentLongestStall{
+    "jvm_recent_longest_stall_seconds", Type::kGauge, {}, "Longest stop that ended in the last one to two minutes."};
+inline constexpr Family kLastIncident{
+    "jvm_incident_last_timestamp_seconds",
+    Type::kGauge,
+    {"type"},
+    "Unix time of the last crossing, stall, out_of_memory or deadlock; absent until there is one."};
 inline constexpr Family kDescheduled{
     "jvm_descheduled_seconds_total",
     Type::kCounter,
@@ -39,8 +51,8 @@ inline constexpr Family kThreadsStarted{
     "jvm_threads_started_total", Type::kCounter, {}, "Threads started since the JVM started."};
 
 inline constexpr std::array kRuntimeFamilies = {
-    &kRuntimeInfo,     &kStalled,           &kDescheduled,     &kSafepoints,     &kSafepointSyncTime,
-    &kSafepointTime,   &kResourceExhausted, &kCompilationTime, &kClassesCurrent, &kClassesLoaded,
-    &kClassesUnloaded, &kThreadsCurrent,    &kThreadsDaemon,   &kThreadsPeak,    &kThreadsStarted};
+    &kRuntimeInfo,   &kStalled,           &kStallDuration,  &kRecentLongestStall, &kLastIncident,    &kDescheduled,
+    &kSafepoints,    &kSafepointSyncTime, &kSafepointTime,  &kResourceExhausted,  &kCompilationTime, &kClassesCurrent,
+    &kClassesLoaded, &kClassesUnloaded,   &kThreadsCurrent, &kThreadsDaemon,      &kThreadsPeak,     &kThreadsStarted};
 
 }  // namespace jvm_exporter::family

@@ -32,7 +32,8 @@ void ByteTotals::SetAllocated(Bytes total) noexcept {
   jvm_count_is_stale_ = false;
 }
 
-void ByteTotals::DeriveFreed(Bytes heap_used) noexcept {
+void ByteTotals::DeriveFreed(Bytes heap_used, const char* gc) noexcept {
+  freed_by_ = gc;
   if (const Bytes total = allocated(); total != kNotCounted) RaiseTo(freed_, std::max<Bytes>(total - heap_used, 0));
 }
 
@@ -44,7 +45,7 @@ Bytes ByteTotals::allocated() const noexcept {
 void ByteTotals::AddTo(Snapshot& out) const {
   if (jvm_count_is_stale_ && allocated_by_jvm_ != kNotCounted) return;
   if (const Bytes total = allocated(); total != kNotCounted) out.Add(family::kGcAllocated, {}, total);
-  if (const Bytes freed = freed_; freed != kNotCounted) out.Add(family::kGcFreed, {"all"}, freed);
+  if (const Bytes freed = freed_; freed != kNotCounted) out.Add(family::kGcFreed, {freed_by_.load()}, freed);
 }
 
 }  // namespace jvm_exporter

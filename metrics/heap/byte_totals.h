@@ -34,8 +34,8 @@ class ByteTotals final : public Scrapeable {
   /// That count has stopped. Ours differs from it and cannot take over, so neither is shown until it goes on.
   void WithdrawAllocated() noexcept { jvm_count_is_stale_ = true; }
 
-  /// Takes all that was allocated and is no longer in the heap as freed.
-  void DeriveFreed(Bytes heap_used) noexcept;
+  /// Takes all that was allocated and is no longer in the heap as freed, by `gc`, which must be a literal.
+  void DeriveFreed(Bytes heap_used, const char* gc) noexcept;
 
   void AddTo(Snapshot& out) const override;
 
@@ -51,6 +51,7 @@ class ByteTotals final : public Scrapeable {
   std::atomic<Bytes> allocated_by_jvm_ = kNotCounted;
   std::atomic<bool> jvm_count_is_stale_ = false;
   std::atomic<Bytes> freed_ = kNotCounted;
+  std::atomic<const char*> freed_by_ = "";
 };
 
 }  // namespace jvm_exporter

@@ -1,7 +1,6 @@
 #include "metrics/heap/collector_state.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "metrics/catalog/gc.h"
@@ -14,8 +13,7 @@ CollectorState::CollectorState(std::string name, bool pauses) : name_(std::move(
   Tally& tally = by_cause_[pause.cause.index()];
   tally.nanoseconds += std::max<std::int64_t>(pause.duration.count(), 0);
   ++tally.pauses;
-  const auto* bound = std::ranges::lower_bound(kBucketSeconds, Seconds(pause.duration));
-  ++buckets_[static_cast<std::size_t>(bound - kBucketSeconds.begin())];
+  buckets_.Count(Seconds(pause.duration));
   longest_microseconds_.Observe(std::chrono::ceil<std::chrono::microseconds>(pause.duration).count(), pause.end);
 }
 
@@ -33,13 +31,7 @@ void CollectorState::AddTo(Snapshot& out) const {
 }
 
 void CollectorState::AddPauses(Snapshot& out) const {
-  prometheus::ClientMetric::Histogram histogram;
-  histogram.bucket.reserve(buckets_.size());
-  for (std::size_t i = 0; i < buckets_.size(); ++i) {
-    histogram.sample_count += buckets_[i];
-    const double bound = i < kBucketSeconds.size() ? kBucketSeconds[i] : std::numeric_limits<double>::infinity();
-    histogram.bucket.push_back({histogram.sample_count, bound});
-  }
+  prometheus::ClientMetric::Histogram histogram = buckets_.Read();
   if (!pauses_ && histogram.sample_count == 0) return;
 
   std::chrono::nanoseconds total{};

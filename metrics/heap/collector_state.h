@@ -7,6 +7,7 @@
 #include <string>
 
 #include "metrics/heap/records.h"
+#include "metrics/model/buckets.h"
 #include "metrics/model/recent_max.h"
 #include "metrics/model/snapshot.h"
 
@@ -44,8 +45,7 @@ class CollectorState final : public Scrapeable {
 
   std::string name_;
   bool pauses_;
-  /// Not cumulative, and there is no separate count: a scrape adds them up, so its count always equals its +Inf bucket.
-  std::array<std::atomic<std::uint64_t>, kBucketSeconds.size() + 1> buckets_{};
+  Buckets<kBucketSeconds> buckets_;
   std::array<Tally, Cause::kNames.size()> by_cause_;
   RecentMax longest_microseconds_;
   std::atomic<WallTime> last_collection_ = WallTime{};

@@ -82,7 +82,11 @@ CollectorId HeapModel::AddCollector(std::string_view name, bool pauses) {
 
 void HeapModel::SetLimits(PoolId pool, Limits limits) {
   PoolState& state = pools_[pool];
+  if (IsOld(state.role())) state.thresholds().SetHeapShape({pools_[kHeap].limits().max, keeps_garbage_});
   state.SetLimits(limits, IsCollected(state.role()));
+  for (const auto& old : pools_.all()) {
+    if (pool == kHeap && IsOld(old->role())) old->thresholds().SetHeapShape({limits.max, keeps_garbage_});
+  }
   if (!IsCodeHeap(state.role())) return;
 
   Bytes total = 0;
@@ -102,7 +106,9 @@ void HeapModel::CatchUp() const {
   for (const auto& report : backlog_.all()) (*report)();
 }
 
-bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) && freeing_ != Freeing::kNever; }
+bool HeapModel::IsCollected(Role role) const noexcept {
+  return (IsInHeap(role) || role == Role::kDirect) && freeing_ != Freeing::kNever;
+}
 
 [[gnu::hot]] std::optional<Level> HeapModel::Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept {
   std::optional<Level> sum;
@@ -116,6 +122,19 @@ bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) &&
   return sum;
 }
 
+bool HeapModel::HasYoungPools() const noexcept { return std::ranges::any_of(pools_.all(), IsYoung, &PoolState::role); }
+
+std::optional<PoolId> HeapModel::Eden(const PoolLevels& levels) const noexcept {
+  std::optional<PoolId> eden;
+  Bytes largest = 0;
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const Bytes size = IsYoung(pools_[id].role()) ? levels[id].value_or(Level{}).committed : 0;
+    if (size > largest) eden = id;
+    largest = std::max(largest, size);
+  }
+  return eden;
+}
+
 [[gnu::hot]] PoolLevels HeapModel::ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept {
   // A total that the JVM gives is shown, but the sum is tested: pauses have only the sum, and on G1 the two differ by
   // up to a region, which would make usage near a limit seem to cross it again and again.
@@ -126,7 +145,9 @@ bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) &&
     const std::optional<Level>& level = tested[id];
     if (!level) continue;
     pools_[id].Observe(levels[id].value_or(*level), sighting);
-    pools_[id].thresholds().Observe(ThresholdKind::kUsage, level->used, sighting.epoch, sighting.time);
+    Margin margin = sighting.by == Reporter::kSampler && IsInHeap(pools_[id].role()) ? sample_margin_ : Margin{};
+    if (IsOld(pools_[id].role())) margin.too_high = 0;
+    pools_[id].TestUsage(*level, margin, sighting);
   }
   return tested;
 }
@@ -141,15 +162,24 @@ bool HeapModel::IsCollected(Role role) const noexcept { return IsInHeap(role) &&
 
 void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime time) noexcept {
   const Sighting sighting{Reporter::kPause, epoch_, time};
-  FinishCollection(reach, ObserveLevels(levels, sighting), sighting);
+  FinishCollection(reach, ObserveLevels(levels, sighting), 0, sighting);
 }
 
 [[gnu::hot]] void HeapModel::EndPause(const Pause& pause) noexcept {
   const Sighting sighting{Reporter::kPause, epoch_ + 1, pause.end};
   const PoolLevels after = ObserveLevels(pause.after, sighting);
-  FinishCollection(pause.reach, after, sighting);
+  FinishCollection(pause.reach, after, 0, sighting);
   FollowRemarks(pause.reach, after, sighting);
+  LowerLive(after, sighting);
   CountBytes(pause, after);
+  if (pause.served) {
+    PoolLevels resumed = pause.after;
+    resumed[pause.served->first] = pause.served->second;
+    ObserveLevels(resumed, sighting);
+  }
+  if (pause.phase != Phase::kNone && before_pause_[kHeap] && after[kHeap]) {
+    cycle_growth_.ObservePause(pause.phase, before_pause_[kHeap]->used, after[kHeap]->used);
+  }
   Count(allocation_failures_, pause.allocation_failures);
   Count(compactions_, pause.compactions);
   if (pause.reach == Reach::kFull) ++full_pauses_;
@@ -164,14 +194,31 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
   epoch_ = sighting.epoch;
 }
 
-[[gnu::hot]] void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
+[[gnu::hot]] void HeapModel::FinishCollection(Reach reach, const PoolLevels& after, Bytes allocated_meanwhile,
+                                              const Sighting& sighting) noexcept {
   for (PoolId id = 0; id < pools_.size(); ++id) {
+    PoolState& pool = pools_[id];
     const std::optional<Level>& level = after[id];
-    if (!level || !Collects(reach, pools_[id].role())) continue;
-    pools_[id].ObserveCollected(*level, sighting);
-    pools_[id].FinishCollection(level->used, sighting);
+    if (!level || !Collects(reach, pool.role())) continue;
+    pool.ObserveCollected(*level, sighting);
+    const bool is_old = IsOld(pool.role());
+    Reading left{std::max<Bytes>(level->used - (is_old && HasYoungPools() ? 0 : allocated_meanwhile), 0)};
+    const std::optional<PoolId> eden = is_old && sighting.by == Reporter::kPause ? Eden(after) : std::nullopt;
+    if (eden) left.footprint += Used(after[*eden]).value_or(0);
+    pool.FinishCollection(left, sighting);
+    if (!is_old && id != kHeap) continue;
+    pool.CloseRemarkWindow();
+    pool.LowerRemarkWindow(level->used);
   }
   if (reach == Reach::kFull) room_.NoteFullCollection();
+}
+
+[[gnu::hot]] void HeapModel::LowerLive(const PoolLevels& after, const Sighting& sighting) noexcept {
+  for (PoolId id = 0; id < pools_.size(); ++id) {
+    const std::optional<Level>& level = after[id];
+    if (!level || !IsOld(pools_[id].role()) || !pools_[id].LowerLive(level->used, sighting)) continue;
+    if (const std::optional<Level>& heap = after[kHeap]) pools_[kHeap].LowerLive(heap->used, sighting);
+  }
 }
 
 [[gnu::hot]] void HeapModel::FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept {
@@ -179,10 +226,9 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
     PoolState& pool = pools_[id];
     const std::optional<Level>& level = after[id];
     if (!level || (!IsOld(pool.role()) && id != kHeap)) continue;
-    if (reach == Reach::kFull) pool.CloseRemarkWindow();
     pool.LowerRemarkWindow(level->used);
     if (reach != Reach::kRemark) continue;
-    if (const auto lowest = pool.CloseRemarkWindow()) pool.FinishCollection(*lowest, sighting);
+    if (const auto lowest = pool.CloseRemarkWindow()) pool.FinishCollection({*lowest}, sighting);
   }
 }
 
@@ -193,20 +239,22 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
     if (!from || !to) return std::nullopt;
     return ByteTotals::Change{from->used, to->used};
   };
+  if (pause.after_is_blurred) blurred_ = true;
   if (freeing_ != Freeing::kInPauses) {
     // CMS sweeps only the old pool, and nearly everything is allocated in the young ones.
     if (const auto young = change(IsYoung)) totals_.ObservePause(*young, 0);
     return;
   }
   const auto heap = change(IsHeapPool);
-  if (!heap) return;
+  if (!heap || blurred_) return;
   const auto old = change(IsOld);
   const Bytes unseen = old ? totals_.UnseenCleanup(*old, pools_[kHeap].limits().max.value_or(0)) : 0;
   totals_.ObservePause(*heap, unseen);
   if (unseen > 0) collectors_[last_remarker_.value_or(pause.collector)].CountFreed(totals_.Freed(unseen));
   if (pause.reach == Reach::kRemark) last_remarker_ = pause.collector;
   collectors_[pause.collector].CountFreed(totals_.Freed(heap->before - heap->after));
-  if (pause.reach == Reach::kYoung && old) collectors_[pause.collector].CountPromoted(old->after - old->before);
+  if (pause.reach != Reach::kYoung || !old || !HasYoungPools()) return;
+  collectors_[pause.collector].CountPromoted(pause.promoted.value_or(old->after - old->before));
 }
 
 void HeapModel::Observe(const PoolSample& sample) noexcept {
@@ -218,27 +266,38 @@ void HeapModel::Observe(const PoolSample& sample) noexcept {
     if (const auto& collected = sample.collected[id]) pools_[id].ObserveCollected(*collected, sighting);
   }
   const std::optional<Bytes> heap = Used(ObserveLevels(sample.levels, sighting)[kHeap]);
-  if (heap && freeing_ == Freeing::kConcurrently && sample.epoch == epoch_) totals_.DeriveFreed(*heap);
+  if (!heap || sample.epoch != epoch_) return;
+  if (freeing_ == Freeing::kConcurrently) {
+    totals_.DeriveFreed(*heap, "all");
+  } else if (blurred_) {
+    totals_.DeriveFreed(*heap, "unknown");
+  }
 }
 
 void HeapModel::Observe(const CycleEnd& cycle) noexcept {
   PoolLevels after = cycle.after;
   if (const auto heap = Sum(after, IsHeapPool)) after[kHeap] = heap;
-  FinishCollection(cycle.reach, after, {Reporter::kSampler, cycle.epoch, cycle.time});
+  FinishCollection(cycle.reach, after, cycle.allocated_meanwhile, {Reporter::kSampler, cycle.epoch, cycle.time});
   CollectorState& collector = collectors_[cycle.collector];
   collector.FinishCollection(cycle.time);
   events_.Push({.time = cycle.time, .what = CollectionEvent{collector.name(), {}, {}, {}, Used(after[kHeap])}});
 }
 
 void HeapModel::JudgeRoom(Bytes used, Bytes max) {
-  // Where pauses keep the old pool up to date it is the better guide, because the young pools refill at once.
+  // Where pauses keep the old pool up to date it is the better guide, because eden refills at once. But an eden that
+  // the old pool cannot grow into is room too, all of it that the last collection left empty.
+  PoolLevels levels;
+  for (PoolId id = 0; id < pools_.size(); ++id) levels[id] = pools_[id].level();
+  const std::optional<PoolId> eden = Eden(levels);
   for (const auto& pool : pools_.all()) {
     if (!IsOld(pool->role()) || !pool->seen_at_pause_start() || freeing_ != Freeing::kInPauses) continue;
     const std::optional<Level> old = pool->level();
     const Bytes old_max = pool->limits().max.value_or(kUndefined);
     if (!old || old_max <= 0) continue;
-    used = old->used;
-    max = old_max;
+    const bool has_more = eden && max > old_max;
+    const Level young = has_more ? levels[*eden].value_or(Level{}) : Level{};
+    used = old->used + (has_more ? pools_[*eden].live().value_or(young.used) : 0);
+    max = old_max + young.committed;
   }
   room_.Judge(used, max);
 }
@@ -248,11 +307,13 @@ void HeapModel::AddTo(Snapshot& out) const {
   std::optional<Bytes> live;
   for (const auto& pool : pools_.all()) {
     pool->AddTo(out);
-    if (const auto left = pool->live(); left && IsOld(pool->role()) && !pool->retired())
-      live = live.value_or(0) + *left;
+    const std::optional<Bytes> left = pool->live();
+    if (!left || !IsOld(pool->role()) || pool->retired()) continue;
+    live = live.value_or(0) + std::min(*left, Used(pool->level()).value_or(*left));
   }
   if (live) out.Add(family::kGcLiveData, {}, *live);
   totals_.AddTo(out);
+  events_.AddTo(out);
   registry_.AddTo(out);
 }
 

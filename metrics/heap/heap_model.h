@@ -13,11 +13,12 @@
 
 #include "metrics/heap/byte_totals.h"
 #include "metrics/heap/collector_state.h"
+#include "metrics/heap/cycle_growth.h"
 #include "metrics/heap/heap_room.h"
 #include "metrics/heap/pool_state.h"
 #include "metrics/heap/records.h"
 #include "metrics/heap/threshold_spec.h"
-#include "metrics/incidents/event_ring.h"
+#include "metrics/incidents/event_store.h"
 #include "metrics/model/append_only.h"
 
 namespace jvm_exporter {
@@ -48,6 +49,8 @@ class HeapModel final : public Scrapeable {
   /// Call it before SetLimits. The default is kInPauses.
   void SetFreeing(Freeing freeing) noexcept { freeing_ = freeing; }
   [[nodiscard]] Freeing freeing() const noexcept { return freeing_; }
+  /// Likewise; see HeapShape.
+  void SetKeepsGarbage() noexcept { keeps_garbage_ = true; }
 
   /// Each returns the existing id for a name that it has been given before. Add all heap pools before reporting on any.
   PoolId AddPool(std::string_view name, Role role);
@@ -56,6 +59,10 @@ class HeapModel final : public Scrapeable {
   /// A pool's thresholds come into force with its first limits, even if those are empty.
   void SetLimits(PoolId pool, Limits limits);
   void SetExactness(PoolId pool, Exactness exactness) { pools_[pool].thresholds().SetExactness(exactness); }
+
+  /// How far off the heap and its pools can be in a sample; the old pool is never too high. Thresholds that are that
+  /// close are left to the next pause. Call it before there are samples.
+  void SetSampleMargin(Margin margin) noexcept { sample_margin_ = margin; }
 
   /// For pauses that are reported later than they happen: `report` brings the model up to date. It is set once, may be
   /// called by any thread, and must neither throw nor call into the JVM.
@@ -72,9 +79,21 @@ class HeapModel final : public Scrapeable {
   void ObserveInPause(Reach reach, const PoolLevels& levels, WallTime time) noexcept;
   /// Ends a pause in which, as it turned out, nothing was collected.
   void CancelPause() noexcept { ++epoch_; }
+  /// See PoolThresholds::Doubt.
+  void Doubt(PoolId pool, Bytes low, Bytes high) noexcept { pools_[pool].thresholds().Doubt(low, high); }
 
   void Observe(const PoolSample& sample) noexcept;
   void Observe(const CycleEnd& cycle) noexcept;
+  /// For memory outside the heap that collections of the heap free: what one has left of it.
+  void ObserveLeft(PoolId pool, Bytes left, WallTime time) noexcept {
+    pools_[pool].FinishCollection({left}, {Reporter::kSampler, epoch_, time});
+  }
+  /// The same, for any other time: see PoolState::LowerLive.
+  void ObserveAtMost(PoolId pool, Bytes left, WallTime time) noexcept {
+    pools_[pool].LowerLive(left, {Reporter::kSampler, epoch_, time});
+  }
+  /// See CycleGrowth::OfLastEnded.
+  Bytes GrowthDuringCycle(std::int64_t ended) noexcept { return cycle_growth_.OfLastEnded(ended); }
   /// The JVM's own count of all bytes ever allocated in the heap.
   void SetAllocated(Bytes total) noexcept { totals_.SetAllocated(total); }
   void WithdrawAllocated() noexcept { totals_.WithdrawAllocated(); }
@@ -95,22 +114,29 @@ class HeapModel final : public Scrapeable {
   [[nodiscard]] std::vector<ThresholdSpec> threshold_specs() const;
   [[nodiscard]] bool IsCollected(Role role) const noexcept;
 
+  /// It takes the JVM's other events too.
+  EventStore& events() { return events_; }
   [[nodiscard]] std::vector<Event> Events() const { return events_.Read(); }
   void AddTo(Snapshot& out) const override;
 
  private:
   /// The sum over the pools whose role passes the test; nothing if there are none, or if one is missing from `levels`.
   [[nodiscard]] std::optional<Level> Sum(const PoolLevels& levels, bool (*counts)(Role)) const noexcept;
+  [[nodiscard]] bool HasYoungPools() const noexcept;
+  /// The largest of the young pools in `levels`.
+  [[nodiscard]] std::optional<PoolId> Eden(const PoolLevels& levels) const noexcept;
   /// Returns `levels` with the totals that can be summed.
   PoolLevels ObserveLevels(const PoolLevels& levels, const Sighting& sighting) noexcept;
-  void FinishCollection(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept;
+  void FinishCollection(Reach reach, const PoolLevels& after, Bytes allocated_meanwhile,
+                        const Sighting& sighting) noexcept;
+  void LowerLive(const PoolLevels& after, const Sighting& sighting) noexcept;
   void FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept;
   void CountBytes(const Pause& pause, const PoolLevels& after) noexcept;
 
   /// Needs the lock.
   void GiveThresholds(PoolState& pool) const;
 
-  EventRing events_;
+  EventStore events_;
   Registry registry_;
   mutable std::mutex adding_;
   std::vector<ThresholdSpec> specs_;
@@ -119,7 +145,12 @@ class HeapModel final : public Scrapeable {
   AppendOnly<std::function<void()>, 1> backlog_;
   ByteTotals totals_;
   HeapRoom room_;
+  CycleGrowth cycle_growth_;
+  Margin sample_margin_;
+  /// Once a pause has been, pauses cannot tell what they freed.
+  std::atomic<bool> blurred_ = false;
   std::atomic<Freeing> freeing_ = Freeing::kInPauses;
+  std::atomic<bool> keeps_garbage_ = false;
   std::atomic<GcEpoch> epoch_ = 0;
   std::atomic<std::uint64_t> full_pauses_ = 0;
   /// Null until there is a collector whose pauses are named.

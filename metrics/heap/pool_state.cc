@@ -28,12 +28,20 @@ void AddUsage(const UsageFamilies& families, std::string_view name, std::optiona
   if (limits.init) out.Add(families.init, {name}, *limits.init);
 }
 
+/// Returns whether `target` was higher. One that is not known is lower than any.
+bool LowerTo(std::atomic<Bytes>& target, Bytes value) noexcept {
+  for (Bytes seen = target; seen > value;) {
+    if (target.compare_exchange_weak(seen, value)) return true;
+  }
+  return false;
+}
+
 constexpr std::size_t Slot(Reporter by) { return static_cast<std::size_t>(by); }
 
 }  // namespace
 
-PoolState::PoolState(std::string name, Role role, EventRing& events, Registry& registry)
-    : name_(std::move(name)), role_(role), thresholds_(name_, events, registry) {}
+PoolState::PoolState(std::string name, Role role, EventStore& events, Registry& registry)
+    : name_(std::move(name)), role_(role), thresholds_(name_, role, events, registry) {}
 
 void PoolState::SetLimits(Limits limits, bool collected) {
   init_ = limits.init.value_or(kUnknown);
@@ -60,11 +68,16 @@ void PoolState::Retire() {
   }
 }
 
+[[gnu::hot]] void PoolState::TestUsage(Level level, Margin margin, const Sighting& sighting) noexcept {
+  const Bytes footprint = role_ == Role::kMetaspace ? footprint_.Observe(level, sighting.epoch) : level.used;
+  thresholds_.Observe(ThresholdKind::kUsage, {level.used, footprint, margin}, sighting.epoch, sighting.time);
+}
+
 void PoolState::ObserveLagging(Level level, const Sighting& sighting) noexcept {
   // It was seen at the pause, not now, so it is a recent peak only when it is new.
   if (lagging_.exchange(level.used) != level.used) recent_peak_.Observe(level.used, sighting.time);
   ObservePeak(level, sighting.by);
-  thresholds_.Observe(ThresholdKind::kUsage, level.used, sighting.epoch, sighting.time);
+  TestUsage(level, {}, sighting);
 }
 
 void PoolState::ObserveUnreadable(const Sighting& sighting) noexcept {
@@ -89,18 +102,22 @@ void PoolState::Withdraw(GcEpoch epoch) noexcept {
   collected_[Slot(sighting.by)].Store({level, sighting.epoch});
 }
 
-[[gnu::hot]] void PoolState::FinishCollection(Bytes used, const Sighting& sighting) noexcept {
+[[gnu::hot]] void PoolState::FinishCollection(Reading left, const Sighting& sighting) noexcept {
   before_collection_ = highest_since_collection_.exchange(kUnknown);
-  live_ = used;
-  thresholds_.Observe(ThresholdKind::kCollectionUsage, used, sighting.epoch, sighting.time);
+  live_ = left.used;
+  thresholds_.Observe(ThresholdKind::kCollectionUsage, left, sighting.epoch, sighting.time);
 }
 
-[[gnu::hot]] void PoolState::LowerRemarkWindow(Bytes used) noexcept {
-  if (lowest_since_remark_) lowest_since_remark_ = std::min(*lowest_since_remark_, used);
+[[gnu::hot]] bool PoolState::LowerLive(Bytes used, const Sighting& sighting) noexcept {
+  if (!LowerTo(live_, used)) return false;
+  thresholds_.Observe(ThresholdKind::kCollectionUsage, {used}, sighting.epoch, sighting.time);
+  return true;
 }
+
+[[gnu::hot]] void PoolState::LowerRemarkWindow(Bytes used) noexcept { LowerTo(lowest_since_remark_, used); }
 
 std::optional<Bytes> PoolState::CloseRemarkWindow() noexcept {
-  return std::exchange(lowest_since_remark_, std::numeric_limits<Bytes>::max());
+  return Known(lowest_since_remark_.exchange(std::numeric_limits<Bytes>::max()));
 }
 
 std::optional<Level> PoolState::Latest(const ByReporter<Stamped>& slots) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "metrics/heap/metaspace_footprint.h"
 #include "metrics/heap/pool_thresholds.h"
 #include "metrics/heap/records.h"
 #include "metrics/model/recent_max.h"
@@ -29,7 +30,7 @@ struct Sighting {
 /// All that is `noexcept` is safe inside a GC pause.
 class PoolState final : public Scrapeable {
  public:
-  PoolState(std::string name, Role role, EventRing& events, Registry& registry);
+  PoolState(std::string name, Role role, EventStore& events, Registry& registry);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Role role() const { return role_; }
@@ -48,6 +49,7 @@ class PoolState final : public Scrapeable {
   [[nodiscard]] bool seen_at_pause_start() const noexcept { return seen_at_pause_start_; }
 
   void Observe(Level level, const Sighting& sighting) noexcept;
+  void TestUsage(Level level, Margin margin, const Sighting& sighting) noexcept;
   void ObserveLagging(Level level, const Sighting& sighting) noexcept;
   void ObserveUnreadable(const Sighting& sighting) noexcept;
   /// Takes back what sampling has said of the pool. Its level shows again when it is next observed.
@@ -56,7 +58,9 @@ class PoolState final : public Scrapeable {
   /// Sets what `jvm_memory_pool_collection_*` shows.
   void ObserveCollected(Level level, const Sighting& sighting) noexcept;
   /// A collection has left this much in the pool: tests `collection_usage`.
-  void FinishCollection(Bytes used, const Sighting& sighting) noexcept;
+  void FinishCollection(Reading left, const Sighting& sighting) noexcept;
+  /// If usage is below what the last collection left, more has been freed since: takes this as left, and returns true.
+  bool LowerLive(Bytes used, const Sighting& sighting) noexcept;
 
   /// G1 frees old regions in mixed pauses, which look like young ones. So what a cycle leaves is taken to be the lowest
   /// usage at any pause's end from one Remark, or full pause, to the next Remark. Closing the first window gives
@@ -66,7 +70,7 @@ class PoolState final : public Scrapeable {
 
   /// The latest level from either reporter.
   [[nodiscard]] std::optional<Level> level() const { return Latest(level_); }
-  /// What the last collection left.
+  /// What the last collection left, or less if a pause has seen less since.
   [[nodiscard]] std::optional<Bytes> live() const noexcept { return Known(live_); }
 
   void AddTo(Snapshot& out) const override;
@@ -108,8 +112,8 @@ class PoolState final : public Scrapeable {
   std::atomic<Bytes> highest_since_collection_ = kUnknown;
   std::atomic<Bytes> before_collection_ = kUnknown;
   std::atomic<Bytes> live_ = kUnknown;
-  /// Only pauses touch it.
-  std::optional<Bytes> lowest_since_remark_;
+  std::atomic<Bytes> lowest_since_remark_ = kUnknown;
+  MetaspaceFootprint footprint_;
 };
 
 }  // namespace jvm_exporter

@@ -35,6 +35,11 @@ void PoolThresholds::SetBounds(std::optional<Bounds> bounds) {
   if (std::exchange(bounds_, bounds) != bounds || !up_to_date_) Update();
 }
 
+void PoolThresholds::SetHeapShape(HeapShape heap) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(heap_, heap) != heap) Update();
+}
+
 void PoolThresholds::SetExactness(Exactness exactness) {
   const std::scoped_lock lock(mutex_);
   if (std::exchange(exactness_, exactness) != exactness) Update();
@@ -44,7 +49,7 @@ std::optional<Bytes> PoolThresholds::LimitOf(const ThresholdSpec& spec) const {
   if (!bounds_) return std::nullopt;
   const bool collected = bounds_->collected;
   const bool applies = spec.kind == ThresholdKind::kUsage ? !(spec.is_default && collected) : collected;
-  return applies ? spec.LimitFor(bounds_->max) : std::nullopt;
+  return applies ? spec.LimitFor(bounds_->max, heap_) : std::nullopt;
 }
 
 void PoolThresholds::Update() {
@@ -60,8 +65,12 @@ void PoolThresholds::Update() {
             ? *known
             : in_force_.emplace_back(spec, LabelValues{spec.name, pool_, KindName(spec.kind)}, registry_);
     threshold.state.SetLimit(limit);
+    threshold.tests_footprint = spec.TestsFootprint(role_);
     threshold.limit.Set(static_cast<double>(*limit));
-    threshold.exact.Set((spec.kind == ThresholdKind::kUsage ? exactness_.usage : exactness_.collection_usage) ? 1 : 0);
+    const bool exact = spec.kind == ThresholdKind::kUsage ? exactness_.usage : exactness_.collection_usage;
+    threshold.exact.Set(exact && !threshold.doubted ? 1 : 0);
+    // A hook may have come between.
+    if (threshold.doubted) threshold.exact.Set(0);
   }
   Publish();
   up_to_date_ = true;
@@ -96,10 +105,11 @@ void PoolThresholds::Publish() {
   tested_.Replace(std::move(tested));
 }
 
-[[gnu::hot]] void PoolThresholds::Observe(ThresholdKind kind, Bytes used, GcEpoch epoch, WallTime time) noexcept {
+[[gnu::hot]] void PoolThresholds::Observe(ThresholdKind kind, Reading reading, GcEpoch epoch, WallTime time) noexcept {
   tested_.Use([&](const std::vector<InForce*>& all) {
     for (InForce* threshold : all) {
-      if (threshold->spec.kind != kind || !threshold->state.Observe(used, epoch)) continue;
+      const Bytes used = threshold->tests_footprint ? reading.footprint : reading.used;
+      if (threshold->spec.kind != kind || !threshold->state.Observe(used, epoch, reading.margin)) continue;
       threshold->last_crossing.Set(Seconds(time.time_since_epoch()));
       threshold->crossings.Increment();
       events_.Push({.time = time,
@@ -108,6 +118,17 @@ void PoolThresholds::Publish() {
     }
   });
   if (kind == ThresholdKind::kUsage) usage_is_stale_.store(false, std::memory_order_release);
+}
+
+void PoolThresholds::Doubt(Bytes low, Bytes high) noexcept {
+  tested_.Use([&](const std::vector<InForce*>& all) {
+    for (InForce* threshold : all) {
+      const std::optional<Bytes> limit = threshold->state.limit();
+      if (threshold->spec.kind != ThresholdKind::kUsage || !limit || *limit < low || *limit >= high) continue;
+      threshold->doubted = true;
+      threshold->exact.Set(0);
+    }
+  });
 }
 
 bool PoolThresholds::Applies(std::optional<std::string_view> name) const {

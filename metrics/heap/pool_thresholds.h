@@ -9,7 +9,7 @@
 
 #include "metrics/heap/threshold.h"
 #include "metrics/heap/threshold_spec.h"
-#include "metrics/incidents/event_ring.h"
+#include "metrics/incidents/event_store.h"
 #include "metrics/model/registry.h"
 #include "metrics/model/replaceable.h"
 
@@ -23,6 +23,15 @@ struct Exactness {
   bool operator==(const Exactness&) const = default;
 };
 
+/// What thresholds are tested on.
+struct Reading {
+  Bytes used = 0;
+  /// What the JVM's own limit applies to, where that is more: see MetaspaceFootprint. For an old pool, it is what a
+  /// full pause left in it and in eden, since what does not fit into that pool stays there.
+  Bytes footprint = used;
+  Margin margin{};
+};
+
 /// The thresholds of one pool. Thread-safe; what is `noexcept` takes no lock, and is safe inside a GC pause.
 class PoolThresholds final : public Scrapeable {
  public:
@@ -34,18 +43,22 @@ class PoolThresholds final : public Scrapeable {
     bool operator==(const Bounds&) const = default;
   };
 
-  /// All three must outlive this object.
-  PoolThresholds(std::string_view pool, EventRing& events, Registry& registry)
-      : pool_(pool), events_(events), registry_(registry) {}
+  /// `pool`, `events` and `registry` must outlive this object.
+  PoolThresholds(std::string_view pool, Role role, EventStore& events, Registry& registry)
+      : pool_(pool), role_(role), events_(events), registry_(registry) {}
 
   /// Replaces the thresholds. One that has not changed keeps its count.
   void SetSpecs(std::vector<ThresholdSpec> specs);
 
   /// Works out the limits. Without bounds no threshold is tested or shown.
   void SetBounds(std::optional<Bounds> bounds);
+  void SetHeapShape(HeapShape heap);
   void SetExactness(Exactness exactness);
 
-  void Observe(ThresholdKind kind, Bytes used, GcEpoch epoch, WallTime time) noexcept;
+  void Observe(ThresholdKind kind, Reading reading, GcEpoch epoch, WallTime time) noexcept;
+  /// Usage may have gone from one of these to the other and back, unseen. A `usage` threshold between them may have
+  /// missed a crossing, and is never exact again.
+  void Doubt(Bytes low, Bytes high) noexcept;
   /// Stops showing whether usage is above the limits, until it is next observed.
   void ForgetUsage() noexcept { usage_is_stale_ = true; }
 
@@ -61,6 +74,8 @@ class PoolThresholds final : public Scrapeable {
 
     const ThresholdSpec spec;
     Threshold state;
+    std::atomic<bool> tests_footprint = false;
+    std::atomic<bool> doubted = false;
     prometheus::Counter& crossings;
     prometheus::Gauge& last_crossing;
     prometheus::Gauge& limit;
@@ -74,11 +89,13 @@ class PoolThresholds final : public Scrapeable {
   void Publish();
 
   std::string_view pool_;
-  EventRing& events_;
+  Role role_;
+  EventStore& events_;
   Registry& registry_;
   mutable std::mutex mutex_;
   std::vector<ThresholdSpec> specs_;
   std::optional<Bounds> bounds_;
+  HeapShape heap_;
   Exactness exactness_;
   /// False while an update is under way, and after one that ran out of memory.
   bool up_to_date_ = true;

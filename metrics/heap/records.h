@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "metrics/heap/cause.h"
 #include "metrics/model/units.h"
@@ -66,6 +67,17 @@ enum class Reach : std::uint8_t {
   kRemark,  ///< G1's Remark, which closes the previous cycle's mixed pauses: see PoolState::CloseRemarkWindow.
 };
 
+/// A pause's place in a cycle of ZGC or Shenandoah: see CycleGrowth.
+enum class Phase : std::uint8_t {
+  kNone,
+  kOpens,       ///< The first pause of a cycle.
+  kFollows,     ///< A later one.
+  kEvacuates,   ///< A later one, after which the collector adds copies to the heap.
+  kCloses,      ///< The last.
+  kTakesOver,   ///< Finishes the open cycle in one pause, or makes a whole one if none is open.
+  kStartsOver,  ///< Drops the open cycle, and makes a whole one.
+};
+
 /// A stop-the-world pause, from its end.
 struct Pause {
   CollectorId collector = 0;
@@ -73,9 +85,17 @@ struct Pause {
   Reach reach = Reach::kNone;
   std::chrono::nanoseconds duration{};
   WallTime end{};
+  /// What the collection left.
   PoolLevels after{};
   int allocation_failures = 0;
   int compactions = 0;
+  Phase phase = Phase::kNone;
+  /// The pool as it was once the allocation that caused the pause had been made in it, if that was inside the pause.
+  std::optional<std::pair<PoolId, Level>> served{};
+  /// Whether `after` may include that allocation.
+  bool after_is_blurred = false;
+  /// For a young pause in which the old pool's growth is not that.
+  std::optional<Bytes> promoted{};
 };
 
 /// Pools as they were between pauses.
@@ -100,7 +120,10 @@ struct CycleEnd {
   /// HeapModel::epoch() from before `after` was read.
   GcEpoch epoch = 0;
   WallTime time{};
+  /// At the cycle's end, and so with all that was allocated while it ran.
   PoolLevels after{};
+  /// From HeapModel::GrowthDuringCycle.
+  Bytes allocated_meanwhile = 0;
 };
 
 }  // namespace jvm_exporter

@@ -58,12 +58,46 @@ struct CollectionEvent {
   }
 };
 
-/// An entry of the event ring. It points to nothing, and so outlives whatever it tells of.
+/// A stop of the whole JVM, at its end.
+struct StallEvent {
+  static constexpr std::string_view kType = "stall";
+
+  std::chrono::nanoseconds duration{};
+
+  void Describe(const auto& field) const { field("duration_seconds", duration); }
+};
+
+struct OutOfMemoryEvent {
+  static constexpr std::string_view kType = "out_of_memory";
+
+  EventText<16> resource;
+
+  void Describe(const auto& field) const { field("resource", resource); }
+};
+
+struct DeadlockEvent {
+  static constexpr std::string_view kType = "deadlock";
+
+  std::int64_t threads = 0;
+
+  void Describe(const auto& field) const { field("threads", threads); }
+};
+
+/// An entry of the event store. It points to nothing, and so outlives whatever it tells of.
 struct Event {
   /// Counts from 1. A gap means that entries were overwritten before they were read.
   std::uint64_t sequence = 0;
   WallTime time;
-  std::variant<CrossingEvent, CollectionEvent> what;
+  /// All but the last are incidents, which a person must know of.
+  std::variant<CrossingEvent, StallEvent, OutOfMemoryEvent, DeadlockEvent, CollectionEvent> what;
+  /// How many incidents it stands for, and when the last of them was if there are several.
+  std::int64_t count = 1;
+  WallTime last_time{};
+
+  [[nodiscard]] bool is_incident() const { return !std::holds_alternative<CollectionEvent>(what); }
+  [[nodiscard]] std::string_view type() const {
+    return std::visit([](const auto& kind) { return kind.kType; }, what);
+  }
 };
 
 }  // namespace jvm_exporter

@@ -18,6 +18,9 @@ class EventRing {
   /// Gives the event its sequence number. Safe inside a GC pause.
   void Push(Event event) noexcept;
 
+  /// A sequence number for an event that is kept elsewhere.
+  std::uint64_t TakeNumber() noexcept { return ++pushed_; }
+
   /// Oldest first.
   [[nodiscard]] std::vector<Event> Read() const;
 

@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     test::Encode(ReportOnce(perf, settings));
 
     HeapModel model(DefaultThresholds(), 4);
-    PerfHeap heap(perf, model);
+    PerfHeap heap(perf, RulesOf(perf), model);
     // The file changes between polls, so that collections are seen to end.
     for (const int counter : {0, 1, 2}) {
       file.Add(CollectorCounter(counter, "invocations"), 2);

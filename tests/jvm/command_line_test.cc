@@ -89,7 +89,7 @@ TEST(CommandLine, CheckConfigWarnsOfAThresholdThatCanNeverBeTested) {
   const TempDir dir;
   const Finished check =
       Cli({"check-config",
-           dir.Write("a.yaml", "extra_thresholds: [{name: a, pool: direct, kind: collection_usage, above: 1m}]")});
+           dir.Write("a.yaml", "extra_thresholds: [{name: a, pool: container, kind: collection_usage, above: 1m}]")});
   EXPECT_EQ(check.status, 0);
   EXPECT_THAT(check.out, HasSubstr("extra_thresholds:\n  - {name: a, "));
   ExpectOneLine(check.err, {"a.yaml: warning: threshold 'a'", "use kind: usage"});
@@ -114,6 +114,7 @@ TEST(Dump, NamesEachFileThatItCannotReadAndPrintsTheRest) {
       {dir.path(), "not a regular file"},
       {dir.Write("empty", ""), "empty"},
       {dir.Write("gc.log", "[0.004s][info][gc] Using G1\n"), "neither"},
+      {dir.Write("r23.xml", "<verbosegc version='200811_07'>\n<af type='tenured' id='1'/>\n"), "before R26"},
       {dir.Write("cut", RealPerfData().substr(0, 5000)), "damaged"},
       {dir.Write("huge", RealPerfData() + std::string(3 << 20, '\0')), "too large"}};
   for (const auto& [file, problem] : cases) ExpectFailure({"dump", file}, {file + ": ", problem});

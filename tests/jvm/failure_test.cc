@@ -99,14 +99,14 @@ TEST_P(FullHeap, InADeathSpiralIsStillReported) {
   AwaitExhaustion(jvm);
   const double pauses = jvm.Scrape().Sum(kPauses);
   const Scrape during = jvm.ScrapeUntil("the spiral", [&](const Scrape& s) { return s.Sum(kPauses) >= pauses + 20; });
-  EXPECT_EQ(during.Value("jvm_memory_threshold_exceeded", {{"kind", "collection_usage"}}), 1);
+  EXPECT_EQ(during.Value("jvm_memory_threshold_exceeded", {{"threshold", "old_after_gc"}}), 1);
   EXPECT_GT(during.Value("jvm_memory_used_bytes", {{"area", "heap"}}), 12 * kMiB);
 
   const int caught = LetGo(jvm);
   const Scrape after = Recovered(jvm);
   EXPECT_EQ(after.Sum(kExhausted), caught);
-  EXPECT_EQ(after.Value("jvm_memory_threshold_exceeded", {{"kind", "collection_usage"}}), 0);
-  EXPECT_EQ(after.Value("jvm_memory_threshold_crossings_total", {{"kind", "collection_usage"}}), 1);
+  EXPECT_EQ(after.Value("jvm_memory_threshold_exceeded", {{"threshold", "old_after_gc"}}), 0);
+  EXPECT_EQ(after.Value("jvm_memory_threshold_crossings_total", {{"threshold", "old_after_gc"}}), 1);
 }
 
 // The JVM has stack traces for only four such errors, so a sampler that kept trying would use them up.

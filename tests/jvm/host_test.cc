@@ -91,7 +91,6 @@ class HostOnEveryCollector : public testing::TestWithParam<Runtime> {};
 
 TEST_P(HostOnEveryCollector, AgreesWithJstatAndTheAgent) {
   Jvm jvm(GetParam());
-  const Scrape agent = jvm.Scrape();
   jvm.Run("Heap.retain 4");
   jvm.Run("Heap.gc 1");
   jvm.Run("Heap.retain 12");
@@ -100,6 +99,8 @@ TEST_P(HostOnEveryCollector, AgreesWithJstatAndTheAgent) {
     return !scrape.Has("jvm_memory_used_bytes") || scrape.Value("jvm_memory_used_bytes") > 12 * kMiB;
   });
 
+  // Parallel's max changes with its collections.
+  const Scrape agent = GetParam().gc == Gc::kParallel ? jvm.FreshScrape() : jvm.Scrape();
   Stop(jvm);
   const Scrape scrape = HostExporter({jvm.process().pid()}).Scrape();
   SCOPED_TRACE(scrape.text());
@@ -108,6 +109,7 @@ TEST_P(HostOnEveryCollector, AgreesWithJstatAndTheAgent) {
   EXPECT_FALSE(scrape.Has("jvm_exporter_collector_failure_info"));
   const bool sees_collections = GetParam().gc <= Gc::kCms;
   EXPECT_EQ(scrape.Has("jvm_memory_threshold_exceeded", {{"kind", "collection_usage"}}), sees_collections);
+  EXPECT_TRUE(scrape.Has("jvm_memory_max_bytes"));
   for (const char* limit : {"jvm_memory_pool_max_bytes", "jvm_memory_max_bytes"}) {
     for (Series series : scrape.Select(limit)) {
       for (const char* added : {"pid", "app"}) series.labels.erase(added);
@@ -172,6 +174,21 @@ TEST(HostMode, SeesAJvmComeCrossThresholdsAndGo) {
   EXPECT_EQ(host.process().Wait(), 0);
   EXPECT_THAT(host.process().Stderr(), HasSubstr("threshold 'blind' is not tested"));
 }
+
+using LongCommandLine = testing::TestWithParam<Runtime>;
+
+TEST_P(LongCommandLine, DoesNotHideThatShenandoahHasGenerations) {
+  Runtime runtime = GetParam();
+  runtime.gc = Gc::kShenandoah;
+  Jvm jvm(runtime, {.flags = {"-Dlong=" + std::string(2000, 'x'), "-XX:ShenandoahGCMode=generational",
+                              "--limit-modules=java.base"}});
+  for (const Scrape& scrape : {jvm.Scrape(), HostExporter({jvm.process().pid()}).Scrape()}) {
+    EXPECT_TRUE(scrape.Has("jvm_memory_used_bytes", {{"area", "heap"}}));
+    EXPECT_FALSE(scrape.Has("jvm_memory_pool_max_bytes", {{"pool", "Shenandoah"}}));
+  }
+}
+
+INSTANTIATE_ON(LongCommandLine, Runtimes({Gc::kGenerationalShenandoah}));
 
 TEST(HostMode, SaysWhenPerfDataIsNotShared) {
   for (const char* flag : {"-XX:-UsePerfData", "-XX:+PerfDisableSharedMem"}) {

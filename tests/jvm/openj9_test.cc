@@ -117,6 +117,24 @@ TEST(FakeOpenJ9, TheAgentTakesPausesAndCompileTimeFromTheExtensionsAlone) {
   EXPECT_THAT(jvm.process().Stdout(), testing::Not(testing::HasSubstr("WARNING")));
 }
 
+TEST(FakeOpenJ9, ThreadsAreListedOnlyIfTheFileAsksAndOursAreTakenOffTheCounts) {
+  const TempDir dir;
+  Jvm jvm(DefaultRuntime(Gc::kSerial),
+          {.flags = {"-agentpath:" + TestAgentPath("fake_openj9_agent") + "=" + (dir / "stream")},
+           .config = kWithoutHotSpot});
+  const Scrape scrape = jvm.FreshScrape("threads");
+  for (const char* source : {"thread_states", "deadlocks", "allocation"}) {
+    EXPECT_FALSE(scrape.Has(kSuccess, {{"collector", source}})) << source;
+  }
+  // HotSpot has left out the sampler and the canary already.
+  const Jvm plain(DefaultRuntime(Gc::kSerial), {.config = kWithoutHotSpot});
+  EXPECT_EQ(scrape.Value("jvm_threads_current"), plain.Scrape().Value("jvm_threads_current") - 2);
+
+  jvm.files().Write("config.yaml", "collectors: {hotspot: false, thread_states: true}");
+  const Scrape asked = jvm.ScrapeUntil("thread states", [](const Scrape& now) { return now.Has("jvm_threads_state"); });
+  EXPECT_FALSE(asked.Has("jvm_threads_deadlocked"));
+}
+
 std::vector<Runtime> OpenJ9Runtimes() {
   std::vector<Runtime> runtimes;
   for (const Jdk& jdk : InstalledJdks()) {

@@ -75,7 +75,8 @@ TEST_P(Reload, SwitchesEverySourceOffAndOnAsARestartWould) {
   const Scrape off = Edit(jvm, none);
   EXPECT_EQ(off.ValuesOf(kHealth, "collector"), fixed);
   EXPECT_THAT(Names(off),
-              testing::Each(testing::AnyOf(testing::StartsWith("jvm_exporter_"), testing::StartsWith("jvm_gc_"))));
+              testing::Each(testing::AnyOf(testing::StartsWith("jvm_exporter_"), testing::StartsWith("jvm_gc_"),
+                                           "jvm_incident_last_timestamp_seconds")));
 
   const Scrape on = Edit(jvm, thresholds + more);
   all.insert({"jvm_thread_group_threads", "jvm_environment_variable_info"});

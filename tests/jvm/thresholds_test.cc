@@ -117,6 +117,28 @@ thresholds:
 
 INSTANTIATE_ON(NonHeapThresholds, Runtimes({Gc::kG1}, {8, 25}));
 
+using MetaspaceLimit = testing::TestWithParam<Runtime>;
+
+TEST_P(MetaspaceLimit, IsCrossedBeforeSmallLoadersReachItAndNotOnceTheyHaveGone) {
+  Jvm jvm(GetParam(), {.flags = {"-XX:MaxMetaspaceSize=40m"},
+                       .config = "extra_thresholds: [{name: size, pool: Metaspace, above: 36m}]"});
+  const Labels percent = {{"threshold", "metaspace"}, {"pool", "Metaspace"}};
+  jvm.Start("Exhaust.metaspace");
+  const Scrape full =
+      jvm.ScrapeUntil("the error", [](const Scrape& now) { return now.Sum("jvm_resource_exhausted_total") > 0; });
+  EXPECT_EQ(full.Value(kCrossings, percent), 1);
+  EXPECT_EQ(full.Sum(kCrossings, Named("size")), 0);
+  EXPECT_LT(full.Value("jvm_memory_pool_peak_used_bytes", {{"pool", "Metaspace"}}), 0.9 * 40 * kMiB);
+
+  jvm.process().Write("x");
+  jvm.Finish();
+  jvm.Run("Loaders.churn 30000");
+  jvm.Run("Heap.gc 1");
+  EXPECT_EQ(jvm.FreshScrape().Value(kExceeded, percent), 0);
+}
+
+INSTANTIATE_ON(MetaspaceLimit, Runtimes({Gc::kG1}));
+
 TEST(UselessThresholds, AreEachWarnedOfOnce) {
   Jvm jvm(DefaultRuntime(), {.config = R"(
 thresholds:

@@ -105,12 +105,18 @@ Runtime DefaultRuntime(Gc gc) {
   return runtimes.back();
 }
 
+std::vector<int> VersionsWith(Gc gc) {
+  std::vector<int> versions(kJdkVersions.begin(), kJdkVersions.end());
+  std::erase_if(versions, [&](int version) { return version < RowOf(gc).first_jdk || version > RowOf(gc).last_jdk; });
+  return versions;
+}
+
 std::vector<Runtime> Runtimes(const std::vector<Gc>& collectors, const std::vector<int>& versions) {
   std::vector<Runtime> runtimes;
   for (const Jdk& jdk : InstalledJdks()) {
     if (jdk.openj9 || (!versions.empty() && std::ranges::count(versions, jdk.version) == 0)) continue;
     for (const Gc gc : collectors) {
-      if (jdk.version >= RowOf(gc).first_jdk && jdk.version <= RowOf(gc).last_jdk) runtimes.push_back({jdk, gc});
+      if (std::ranges::count(VersionsWith(gc), jdk.version) != 0) runtimes.push_back({jdk, gc});
     }
   }
   return runtimes;

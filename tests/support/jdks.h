@@ -59,6 +59,9 @@ Runtime DefaultRuntime(Gc gc = Gc::kG1);
 /// Each installed HotSpot JDK of `versions` (all, if empty) with each of `collectors` that it has.
 std::vector<Runtime> Runtimes(const std::vector<Gc>& collectors, const std::vector<int>& versions = {});
 
+/// Those of kJdkVersions that have the collector, whether or not they are installed.
+std::vector<int> VersionsWith(Gc gc);
+
 /// Every JDK with every collector but Epsilon.
 std::vector<Runtime> CollectingRuntimes();
 

@@ -17,10 +17,15 @@ using nlohmann::json;
 
 /// JSON is YAML, so lists need no quoting of our own.
 std::string Configuration(const PrometheusOptions& options) {
+  if (!options.configuration.empty()) return options.configuration;
   std::string text = "global: {scrape_interval: " + options.interval + ", evaluation_interval: " + options.interval +
                      "}\nrule_files: " + json(options.rule_files).dump() + "\n";
   if (!options.alertmanager.empty()) {
     text += "alerting: {alertmanagers: [{static_configs: [{targets: ['" + options.alertmanager + "']}]}]}\n";
+  }
+  if (!options.remote_write.empty()) {
+    text += "remote_write: [{url: 'http://" + options.remote_write +
+            "/api/v1/write', queue_config: {batch_send_deadline: 200ms}}]\n";
   }
   text += "scrape_configs:\n- job_name: jvm\n  static_configs: [{targets: " + json(options.targets).dump() + "}]\n  ";
   for (const char c : options.scrape_config) text += c == '\n' ? "\n  " : std::string(1, c);
@@ -39,14 +44,25 @@ std::string PercentEncoded(const std::string& text) {
 
 }  // namespace
 
-Prometheus::Prometheus(const PrometheusOptions& options) {
-  process_.emplace(Strings{"prometheus", "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
-                           "--storage.tsdb.path=" + (files_ / "data"), "--web.listen-address=" + port_.address(),
-                           "--log.level=warn", "--rules.alert.resend-delay=1s"});
-  WaitUntil("Prometheus to start", [&] {
-    if (!process_->Running()) throw std::runtime_error("Prometheus ended: " + process_->Stderr());
-    return Get(port_.number(), "/-/ready").status == 200;
+void QueryServer::Start(const Strings& command, const std::string& ready) {
+  process_.emplace(command);
+  WaitUntil(command[0] + " to start", [&] {
+    if (!process_->Running()) throw std::runtime_error(command[0] + " ended: " + process_->Stderr());
+    return Get(port_.number(), ready).status == 200;
   });
+}
+
+VictoriaMetrics::VictoriaMetrics() {
+  Start({"victoria-metrics", "-storageDataPath=" + (files_ / "data"), "-httpListenAddr=" + address(),
+         "-search.latencyOffset=0s", "-search.disableCache"},
+        "/health");
+}
+
+Prometheus::Prometheus(const PrometheusOptions& options) {
+  Start({"prometheus", "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
+         "--storage.tsdb.path=" + (files_ / "data"), "--web.listen-address=" + port_.address(), "--log.level=warn",
+         "--rules.alert.resend-delay=1s"},
+        "/-/ready");
 }
 
 Prometheus::~Prometheus() {
@@ -57,7 +73,7 @@ Prometheus::~Prometheus() {
   }
 }
 
-std::string Prometheus::Api(const std::string& path, const Labels& parameters) const {
+std::string QueryServer::Api(const std::string& path, const Labels& parameters) const {
   std::string target = "/api/v1/" + path + "?";
   for (const auto& [name, value] : parameters) target += PercentEncoded(name) + "=" + PercentEncoded(value) + "&";
   const HttpReply reply = Get(port_.number(), target);
@@ -65,8 +81,8 @@ std::string Prometheus::Api(const std::string& path, const Labels& parameters) c
   return json::parse(reply.body).at("data").dump();
 }
 
-std::vector<Series> Prometheus::Query(const std::string& expression) const {
-  const json data = json::parse(Api("query", {{"query", expression}}));
+std::vector<Series> QueryServer::Query(const std::string& expression, const std::string& time) const {
+  const json data = json::parse(Api("query", {{"query", expression}, {"time", time}}));
   std::vector<Series> result;
   for (const json& sample : data.at("result")) {
     auto labels = sample.at("metric").get<Labels>();
@@ -76,7 +92,7 @@ std::vector<Series> Prometheus::Query(const std::string& expression) const {
   return result;
 }
 
-std::vector<Series> Prometheus::QueryUntil(const std::string& expression) const {
+std::vector<Series> QueryServer::QueryUntil(const std::string& expression) const {
   std::vector<Series> result;
   WaitUntil(expression, [&] {
     result = Query(expression);

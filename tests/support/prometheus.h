@@ -20,32 +20,51 @@ struct PrometheusOptions {
   std::string alertmanager{};
   /// Of scrapes, which is also their timeout, and of rules.
   std::string interval = "1s";
+  /// The host:port of a server to write every sample to; none if empty.
+  std::string remote_write{};
+  /// A whole configuration, in place of all the above.
+  std::string configuration{};
 };
 
-/// A real Prometheus on loopback. The constructor returns once it takes queries; its first scrape comes about 5 s
+/// A server of Prometheus's query API on loopback.
+class QueryServer {
+ public:
+  /// The result of an instant query, now or at a Unix time. Throws, with the server's message, if it is refused.
+  [[nodiscard]] std::vector<Series> Query(const std::string& expression, const std::string& time = "") const;
+  /// Repeats a query until its result is not empty, and returns that.
+  std::vector<Series> QueryUntil(const std::string& expression) const;
+
+  /// The `data` member, as JSON text, of the answer to GET /api/v1/`path`. Throws unless it is a success.
+  [[nodiscard]] std::string Api(const std::string& path, const Labels& parameters = {}) const;
+
+  [[nodiscard]] std::string address() const { return port_.address(); }
+
+ protected:
+  /// Returns once it answers at `ready`.
+  void Start(const Strings& command, const std::string& ready);
+
+  TempDir files_;
+  ReservedPort port_;
+  std::optional<Process> process_;
+};
+
+/// A real VictoriaMetrics, for a Prometheus to write to.
+class VictoriaMetrics : public QueryServer {
+ public:
+  VictoriaMetrics();
+};
+
+/// A real Prometheus. The constructor returns once it takes queries; its first scrape comes about 5 s
 /// later.
-class Prometheus {
+class Prometheus : public QueryServer {
  public:
   explicit Prometheus(const PrometheusOptions& options);
   ~Prometheus();
   Prometheus(const Prometheus&) = delete;
   Prometheus& operator=(const Prometheus&) = delete;
 
-  /// The result of an instant query. Throws, with Prometheus's message, if the query is refused.
-  [[nodiscard]] std::vector<Series> Query(const std::string& expression) const;
-  /// Repeats a query until its result is not empty, and returns that.
-  std::vector<Series> QueryUntil(const std::string& expression) const;
-
   /// Why the last scrape of each target failed, one a line; empty if none did.
   [[nodiscard]] std::string ScrapeErrors() const;
-
-  /// The `data` member, as JSON text, of the answer to GET /api/v1/`path`. Throws unless it is a success.
-  [[nodiscard]] std::string Api(const std::string& path, const Labels& parameters = {}) const;
-
- private:
-  TempDir files_;
-  ReservedPort port_;
-  std::optional<Process> process_;
 };
 
 }  // namespace jvm_exporter::test

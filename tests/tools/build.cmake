@@ -8,4 +8,5 @@ endforeach()
 
 add_test(NAME GeneratedDocs.AreCurrent COMMAND write_docs --check)
 add_dependencies(soak agent workloads)
+add_dependencies(differential agent workloads)
 add_test(NAME Soak.ThirtySeconds COMMAND soak 30)

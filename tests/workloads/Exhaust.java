@@ -1,9 +1,7 @@
-import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -92,12 +90,12 @@ public final class Exhaust {
   }
 
   public static int metaspace() throws IOException {
-    byte[] code = codeOf("Heap");
-    List<Loader> loaders = new ArrayList<>();
+    byte[] code = Loaders.smallClass();
+    List<ClassLoader> loaders = new ArrayList<>();
     prepare();
     try {
       while (true) {
-        loaders.add(new Loader(code));
+        loaders.add(new Loaders.Small(code));
       }
     } catch (OutOfMemoryError e) {
       hold();
@@ -128,22 +126,6 @@ public final class Exhaust {
     } catch (OutOfMemoryError e) {
       hold();
       return 1;
-    }
-  }
-
-  private static byte[] codeOf(String name) throws IOException {
-    ByteArrayOutputStream code = new ByteArrayOutputStream();
-    try (InputStream in = Exhaust.class.getResourceAsStream(name + ".class")) {
-      for (int next; (next = in.read()) >= 0;) {
-        code.write(next);
-      }
-    }
-    return code.toByteArray();
-  }
-
-  private static final class Loader extends ClassLoader {
-    Loader(byte[] code) {
-      defineClass(null, code, 0, code.length);
     }
   }
 }

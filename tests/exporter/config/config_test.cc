@@ -209,7 +209,8 @@ TEST(Config, PutsExtraThresholdsBesideTheOthers) {
     for (const ThresholdSpec& spec : Parse(text).AllThresholds()) all.push_back(spec.name);
     return all;
   };
-  EXPECT_EQ(names(extra), (Words{"old_after_gc", "metaspace", "code_cache", "uncollected_heap", "b"}));
+  EXPECT_EQ(names(extra),
+            (Words{"old_after_gc", "metaspace", "code_cache", "uncollected_heap", "direct_after_gc", "b"}));
   EXPECT_EQ(names(extra + Above("1m")), (Words{"a", "b"}));
 }
 

@@ -74,7 +74,7 @@ e_sum 70
 TEST(Exposition, WritesOpenMetricsThatAStrictParserReadsBack) {
   const std::string text = Encode(EveryType(), kOpenMetrics);
   EXPECT_THAT(text, HasSubstr("# TYPE b_seconds counter\n# UNIT b_seconds seconds\nb_seconds_total 0.07\n"));
-  EXPECT_THAT(text, HasSubstr("# TYPE c info\n"));
+  EXPECT_THAT(text, HasSubstr("# TYPE c_info gauge\n"));
   EXPECT_EQ(ParseOpenMetrics(text),
             "a_bytes q\"\\\n€ -1\nb_seconds_total 0.07\nc_info 1  1\nd_count 1 2\nd_sum 1 0.5\n"
             "e_bucket 0.0001 1\ne_bucket 1.0 2\ne_bucket +Inf 3\ne_count 3\ne_sum 70\n");

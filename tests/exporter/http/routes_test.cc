@@ -130,7 +130,7 @@ TEST_F(HttpRoutes, EventsAreJsonWithUnknownsLeftOut) {
   };
   const std::string first =
       R"({"sequence": 1, "time": 1700000000.25, "type": "crossing", "threshold": "a\"\n\ufffd", "pool": "Old", )"
-      R"("kind": "collection_usage", "used_bytes": 9, "limit_bytes": 8, "labels": {"pid": "1"}})"
+      R"("kind": "collection_usage", "used_bytes": 9, "limit_bytes": 8, "count": 1, "labels": {"pid": "1"}})"
       "\n";
   const std::string second =
       R"x({"sequence": 4, "time": 1700000000.25, "type": "collection", "gc": "Copy", "cause": "System.gc()", )x"

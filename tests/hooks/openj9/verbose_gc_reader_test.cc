@@ -270,6 +270,14 @@ TEST(VerboseGcReader, CountsCrossingsOfBothKinds) {
   EXPECT_EQ(scrape.Value(kCrossings, {{"threshold", "left"}}), 1);
   EXPECT_EQ(scrape.Sum("jvm_memory_threshold_exact"), 2);
   EXPECT_EQ(scrape.Value("jvm_gc_live_data_bytes"), 200);
+}
+
+TEST(VerboseGcReader, TakesTheOldPoolsGrowthInAScavengeAsPromoted) {
+  const auto heap = [](const std::string& free) {
+    return "<mem-info><mem type='nursery' free='0' total='200' /><mem type='tenure' free='" + free +
+           "' total='800' /></mem-info>";
+  };
+  const Scrape scrape = ReadLog(PauseAround(Collection("scavenge", heap("600"), heap("200"))));
   EXPECT_EQ(scrape.Value("jvm_gc_promoted_bytes_total"), 400);
 }
 
@@ -313,7 +321,34 @@ TEST(VerboseGcReader, NamesPoolsAsTheMxBeansDoAndLimitsTheOldOne) {
   EXPECT_EQ(scrape.Value("jvm_memory_used_bytes", {{"area", "heap"}}), 600);
   EXPECT_EQ(scrape.Value("jvm_memory_max_bytes", {{"area", "heap"}}), 2000);
   EXPECT_EQ(scrape.Value("jvm_memory_pool_max_bytes", {{"pool", "tenured-SOA"}}), 2000 - 200 - 40);
-  EXPECT_NEAR(scrape.Value("jvm_memory_threshold_bytes", {{"pool", "tenured-SOA"}}), 0.85 * 1760, 1);
+  EXPECT_NEAR(scrape.Value("jvm_memory_threshold_bytes", {{"pool", "tenured-SOA"}}), 0.85 * 2000, 1);
+}
+
+TEST(VerboseGcReader, CountsAConcurrentScavengeOnceAndBothOfItsPauses) {
+  const auto heap = [](const std::string& nursery) {
+    return "<mem-info free='400' total='1000'><mem type='nursery' free='0' total='200'>" + nursery +
+           "</mem><mem type='tenure' free='400' total='800' /></mem-info>";
+  };
+  const std::string at_rest =
+      heap("<mem type='allocate' free='0' total='120' /><mem type='survivor' free='0' total='80' />");
+  const std::string in_progress =
+      heap("<mem type='allocate/survivor' free='0' total='80' /><mem type='evacuate' free='0' total='120' />");
+  const Scrape scrape = ReadLog(PauseAround(Collection("scavenge", at_rest, in_progress)) +
+                                PauseAround(Collection("scavenge", in_progress, at_rest), 3));
+  const Labels scavenge = {{"gc", "scavenge"}};
+  EXPECT_EQ(scrape.Value(kPauses, scavenge), 2);
+  EXPECT_EQ(scrape.Value("jvm_gc_collection_seconds_count", scavenge), 1);
+  EXPECT_NEAR(scrape.Value("jvm_gc_collection_seconds_sum", scavenge), 0.004, kExact);
+}
+
+TEST(VerboseGcReader, KeepsToTheOnePoolThatTheMxBeansHaveInTheirOldMode) {
+  JvmMetrics metrics(DefaultThresholds());
+  metrics.heap().SetLimits(metrics.heap().AddPool("Java heap", Role::kOld), {0, 1000});
+  VerboseGcReader(metrics, VerboseGcOrigin::kThisJvm).Read(GlobalPause(990, 900));
+  const Scrape scrape(metrics);
+  EXPECT_THAT(scrape.ValuesOf("jvm_memory_pool_used_bytes", "pool"), ElementsAre("Java heap"));
+  EXPECT_EQ(scrape.Value("jvm_gc_live_data_bytes"), 900);
+  EXPECT_EQ(scrape.Value(kCrossings), 1);
 }
 
 TEST(VerboseGcReader, TakesTheHeapFromItsTotalWherePoolsAreNotWritten) {

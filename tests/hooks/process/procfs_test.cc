@@ -131,7 +131,9 @@ TEST_F(FakeProcfs, ReadsCgroupV2InAContainer) {
   Write("mountinfo", kV2Mount);
   WriteCgroup("memory.max", "536870912\n");
   WriteCgroup("memory.current", "400000\n");
-  WriteCgroup("memory.stat", "anon 250000\nfile 140000\nshmem 10000\ninactive_file 100000\nactive_file 30000\n");
+  WriteCgroup("memory.stat",
+              "anon 250000\nfile 140000\nshmem 10000\ninactive_file 100000\nactive_file 30000\n"
+              "slab_reclaimable 7000\nslab_unreclaimable 500\n");
   WriteCgroup("cpu.max", "150000 100000\n");
   WriteCgroup("cpu.stat", "usage_usec 9\nnr_periods 40\nnr_throttled 4\nthrottled_usec 2500000\n");
   WriteCgroup("pids.max", "100\n");
@@ -139,7 +141,7 @@ TEST_F(FakeProcfs, ReadsCgroupV2InAContainer) {
   const Scrape scrape = ReadOnce(Cgroup(process_));
   EXPECT_EQ(scrape.Value("jvm_container_memory_limit_bytes"), 536870912);
   EXPECT_EQ(scrape.Value("jvm_container_memory_usage_bytes"), 400000);
-  EXPECT_EQ(scrape.Value("jvm_container_memory_unreclaimable_bytes"), 270000);
+  EXPECT_EQ(scrape.Value("jvm_container_memory_unreclaimable_bytes"), 263000);
   EXPECT_EQ(scrape.Value("jvm_container_cpu_limit_cores"), 1.5);
   EXPECT_EQ(scrape.Value("jvm_container_cpu_periods_total"), 40);
   EXPECT_EQ(scrape.Value("jvm_container_cpu_throttled_periods_total"), 4);

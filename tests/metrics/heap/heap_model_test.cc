@@ -127,6 +127,43 @@ TEST_F(ReplayedHeap, TestsARemarkAgainstTheLowestUsageSinceTheLastOne) {
   EXPECT_EQ(Value("jvm_memory_threshold_exceeded", {{"kind", "collection_usage"}}), 1);
 }
 
+TEST_F(ReplayedHeap, LowersLiveDataAndRearmsWhenAPauseSeesLess) {
+  Collect(Reach::kFull, {0, 990}, {0, 700});
+  Collect(Reach::kYoung, {100, 700}, {0, 300});
+  EXPECT_EQ(Value("jvm_gc_live_data_bytes"), 300);
+  EXPECT_EQ(Value("jvm_memory_threshold_exceeded", {{"kind", "collection_usage"}}), 0);
+  heap_.Observe(PoolSample{.epoch = heap_.epoch(), .time = now_, .levels = Levels({0, 200})});
+  EXPECT_EQ(Value("jvm_gc_live_data_bytes"), 200);
+}
+
+TEST_F(ReplayedHeap, TestsUsageButNotWhatWasLeftOnAnAllocationInsideThePause) {
+  heap_.BeginPause(Levels({0, 900}), now_);
+  heap_.EndPause({.reach = Reach::kFull, .after = Levels({0, 100}), .served = {{old_, {900, 900}}}});
+  EXPECT_EQ(Crossings("usage"), 2);
+  EXPECT_EQ(Crossings("collection_usage"), 0);
+  EXPECT_EQ(Value("jvm_gc_freed_bytes_total"), 800);
+  EXPECT_EQ(OfOld("jvm_memory_pool_used_bytes"), 900);
+}
+
+TEST_F(ReplayedHeap, GivesUpExactnessForGoodOnlyWhereALimitWasInDoubt) {
+  heap_.SetExactness(old_, {true, true});
+  heap_.Doubt(old_, 501, 900);
+  heap_.Doubt(old_, 0, 500);
+  EXPECT_EQ(Scrape(heap_).Sum("jvm_memory_threshold_exact"), 2);
+  heap_.Doubt(old_, 500, 501);
+  heap_.SetLimits(old_, {0, 2'000});
+  EXPECT_EQ(Value("jvm_memory_threshold_exact", {{"kind", "usage"}}), 0);
+  EXPECT_EQ(Value("jvm_memory_threshold_exact", {{"kind", "collection_usage"}}), 1);
+}
+
+TEST_F(ReplayedHeap, LeavesALimitWithinASamplesMarginToThePauses) {
+  heap_.SetSampleMargin({.too_low = 50});
+  Collect(Reach::kYoung, {100, 400}, {0, 510});
+  heap_.Observe(PoolSample{.epoch = heap_.epoch(), .time = now_, .levels = Levels({0, 470})});
+  Collect(Reach::kYoung, {100, 510}, {0, 520});
+  EXPECT_EQ(Crossings("usage"), 1);
+}
+
 TEST_F(ReplayedHeap, AccountsForEveryByte) {
   Collect(Reach::kYoung, {100, 0}, {10, 30});
   Collect(Reach::kYoung, {90, 230}, {0, 250});
@@ -239,6 +276,17 @@ TEST(DefaultThresholds, KeepTheirCountsWhenTheyAreWrittenOut) {
   heap.Observe(sample);
   heap.SetThresholds({{"metaspace", "metaspace", ThresholdKind::kUsage, Percent{90}}});
   EXPECT_EQ(Scrape(heap).Value("jvm_memory_threshold_crossings_total"), 1);
+}
+
+TEST(DefaultThresholds, TakeAShareOfTheWholeHeapThatTheOldPoolCanReach) {
+  const ThresholdSpec old_after_gc = DefaultThresholds().at(0);
+  EXPECT_EQ(old_after_gc.LimitFor(1'000, {1'000}), 850);
+  EXPECT_EQ(old_after_gc.LimitFor(900, {1'000}), 850);
+  EXPECT_EQ(old_after_gc.LimitFor(700, {1'000}), 686);
+  EXPECT_EQ(old_after_gc.LimitFor(1'000, {.max = 1'000, .keeps_garbage = true}), 900);
+  ThresholdSpec written_out = old_after_gc;
+  written_out.is_default = false;
+  EXPECT_EQ(written_out.LimitFor(700, {1'000}), 595);
 }
 
 TEST(DefaultThresholds, AreLeftOutInSilenceWhereTheyDoNotApply) {

@@ -1,0 +1,80 @@
+#include "metrics/incidents/event_store.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+namespace {
+
+/// For two of the same type.
+bool AreAlike(const Event& one, const Event& other) noexcept {
+  if (const auto* crossing = std::get_if<CrossingEvent>(&one.what)) {
+    const auto* second = std::get_if<CrossingEvent>(&other.what);
+    return crossing->threshold.view() == second->threshold.view() && crossing->pool.view() == second->pool.view();
+  }
+  const auto* error = std::get_if<OutOfMemoryEvent>(&one.what);
+  return error == nullptr || error->resource.view() == std::get_if<OutOfMemoryEvent>(&other.what)->resource.view();
+}
+
+/// A merged entry has the figures of its first incident, but those of its longest stall.
+void Merge(Event& into, const Event& event) noexcept {
+  ++into.count;
+  into.last_time = event.time;
+  auto* stall = std::get_if<StallEvent>(&into.what);
+  if (stall != nullptr) stall->duration = std::max(stall->duration, std::get_if<StallEvent>(&event.what)->duration);
+}
+
+}  // namespace
+
+EventStore::EventStore(std::size_t capacity) : ring_(capacity) {
+  for (Shelf& shelf : shelves_) shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));
+}
+
+[[gnu::hot]] void EventStore::Push(Event event) noexcept {
+  if (!event.is_incident()) return ring_.Push(event);
+  Shelf& shelf = shelves_[event.what.index()];
+  shelf.last_time = event.time;
+  // Rather than wait for another writer, it goes among the collections. The other's is kept.
+  if (shelf.being_written.test_and_set(std::memory_order_acquire)) return ring_.Push(event);
+  Shelve(shelf, event);
+  shelf.being_written.clear(std::memory_order_release);
+}
+
+void EventStore::Shelve(Shelf& shelf, Event event) noexcept {
+  const std::size_t size = shelf.entries.size();
+  int place = 1;
+  for (std::size_t age = 1; age <= std::min(shelf.written, size); ++age) {
+    SeqLock<Entry>& slot = shelf.entries[(shelf.written - age) % size];
+    std::optional<Entry> entry = slot.Load();
+    if (!entry || !AreAlike(entry->event, event)) continue;
+    if (event.time - std::max(entry->event.time, entry->event.last_time) > kStormGap) break;
+    place = entry->place_in_storm + 1;
+    if (place <= kSeparateInAStorm) break;
+    Merge(entry->event, event);
+    return slot.Store(*entry);
+  }
+  event.sequence = ring_.TakeNumber();
+  shelf.entries[shelf.written++ % size].Store({event, place});
+}
+
+std::vector<Event> EventStore::Read() const {
+  std::vector<Event> events = ring_.Read();
+  for (const Shelf& shelf : shelves_) {
+    for (const SeqLock<Entry>& slot : shelf.entries) {
+      if (const std::optional<Entry> entry = slot.Load()) events.push_back(entry->event);
+    }
+  }
+  std::ranges::sort(events, {}, &Event::sequence);
+  return events;
+}
+
+void EventStore::AddTo(Snapshot& out) const {
+  for (const Shelf& shelf : shelves_) {
+    const std::optional<Entry> any = shelf.entries[0].Load();
+    if (any) out.Add(family::kLastIncident, {any->event.type()}, Seconds(shelf.last_time.load().time_since_epoch()));
+  }
+}
+
+}  // namespace jvm_exporter
