@@ -2,7 +2,7 @@
 
 import type * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 
-import { allByDefault, crossings, fleetUid, jvmUid, labelVariable, layOut, link, newDashboard } from "./frame.js";
+import { allByDefault, annotations, fleetUid, jvmUid, labelVariable, layOut, link, newDashboard } from "./frame.js";
 import { graph, number, words, type Panel, type Unit } from "./panels.js";
 import * as promql from "./promql.js";
 import { labelTable } from "./table.js";
@@ -131,7 +131,7 @@ export const fleet = layOut(
     .withVariable(
       allByDefault(labelVariable("instance", "Instance", 'jvm_exporter_build_info{job=~"$job"}')).allValue(".+"),
     )
-    .annotation(crossings(jvms, "{{instance}}")),
+    .annotations(annotations(jvms)),
   [
     totals,
     [everyJvm],
@@ -140,7 +140,7 @@ export const fleet = layOut(
     [
       worst(
         "Live data",
-        "The share of the old pool left after its last collection.",
+        "The share of the heap that the last collection of the old pool left in it.",
         "percentunit",
         promql.liveDataRatio(jvms),
       ),

@@ -5,6 +5,7 @@
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 
 import { datasource, type Panel } from "./panels.js";
+import { ofJvms } from "./promql.js";
 
 export const fleetUid = "jvm-exporter-fleet";
 export const jvmUid = "jvm-exporter-jvm";
@@ -22,7 +23,15 @@ export function newDashboard(uid: string, title: string, description: string): d
 
 /** A variable with the values that the label of the same name has. */
 export function labelVariable(name: string, title: string, selector: string): dashboard.QueryVariableBuilder {
-  const query = `label_values(${selector}, ${name})`;
+  return variable(name, title, `label_values(${selector}, ${name})`);
+}
+
+/** The same, in the result of an expression. */
+export function resultVariable(name: string, title: string, expression: string): dashboard.QueryVariableBuilder {
+  return variable(name, title, `query_result(group by (${name}) (${expression}))`).regex(`/${name}="([^"]+)"/`);
+}
+
+function variable(name: string, title: string, query: string): dashboard.QueryVariableBuilder {
   return new dashboard.QueryVariableBuilder(name)
     .label(title)
     .datasource(datasource)
@@ -32,22 +41,44 @@ export function labelVariable(name: string, title: string, selector: string): da
     .sort(dashboard.VariableSort.AlphabeticalAsc);
 }
 
-export function allByDefault(variable: dashboard.QueryVariableBuilder): dashboard.QueryVariableBuilder {
-  return variable.multi(true).includeAll(true).current({ text: "All", value: "$__all" });
+export function allByDefault(builder: dashboard.QueryVariableBuilder): dashboard.QueryVariableBuilder {
+  return builder.multi(true).includeAll(true).current({ text: "All", value: "$__all" });
 }
 
-/** Marks the moment of each crossing as the exporter recorded it, not the scrape that brought the news. */
-export function crossings(jvms: string, text: string): dashboard.AnnotationQueryBuilder {
-  return new dashboard.AnnotationQueryBuilder()
-    .name("Threshold crossings")
-    .datasource(datasource)
-    .iconColor("orange")
-    .expr(`(jvm_memory_threshold_last_crossing_timestamp_seconds{${jvms}} > 0) * 1000`)
-    .useValueForTime(true)
-    .step("15s")
-    .titleFormat("{{pool}} crossed {{threshold}}")
-    .textFormat(text)
-    .tagKeys("app,pid,file");
+const incident = (type: string) => (jvms: string) => `jvm_incident_last_timestamp_seconds{${jvms}, type="${type}"}`;
+
+const incidents = [
+  {
+    name: "Threshold crossings",
+    color: "orange",
+    title: "{{pool}} crossed {{threshold}}",
+    time: (jvms: string) => `jvm_memory_threshold_last_crossing_timestamp_seconds{${jvms}}`,
+  },
+  { name: "Stalls", color: "purple", title: "Stopped for a second or more", time: incident("stall") },
+  { name: "OutOfMemoryErrors", color: "red", title: "OutOfMemoryError", time: incident("out_of_memory") },
+  { name: "Deadlocks", color: "dark-red", title: "Deadlock", time: incident("deadlock") },
+  {
+    name: "Starts",
+    color: "blue",
+    title: "Started",
+    time: (jvms: string) => ofJvms(`process_start_time_seconds{${jvms}}`, jvms),
+  },
+];
+
+/** They mark the moment of each incident as the exporter recorded it, not the scrape that brought the news. */
+export function annotations(jvms: string): dashboard.AnnotationQueryBuilder[] {
+  return incidents.map(({ name, color, title, time }) =>
+    new dashboard.AnnotationQueryBuilder()
+      .name(name)
+      .datasource(datasource)
+      .iconColor(color)
+      .expr(`((${time(jvms)}) > 0) * 1000`)
+      .useValueForTime(true)
+      .step("15s")
+      .titleFormat(title)
+      .textFormat("{{instance}}")
+      .tagKeys("app,pid,file"),
+  );
 }
 
 export function link(title: string, uid: string, parameters = ""): dashboard.DashboardLinkBuilder {

@@ -1,6 +1,8 @@
 // Expressions that both dashboards use. Each takes label matchers, and gives one series for each JVM that they match.
 
-const oldPools = 'pool=~".* Old Gen(eration)?|Tenured Gen|ZHeap|Shenandoah|tenured(-SOA)?|balanced-old|JavaHeap"';
+export const codeHeaps = 'pool=~"Code ?Cache|CodeHeap .*|JIT code cache"';
+export const oldPools =
+  'pool=~".* Old Gen(eration)?|Tenured Gen|ZHeap|Shenandoah|tenured(-SOA)?|balanced-old|JavaHeap"';
 
 export function rate(selector: string): string {
   return `rate(${selector}[$__rate_interval])`;
@@ -11,10 +13,16 @@ export function highest(selector: string): string {
   return `max_over_time(${selector}[$__rate_interval])`;
 }
 
-/** The rise of a counter over the dashboard's time range, with what it had counted before its first scrape in it. */
+/**
+ * The rise of a running JVM's counter over the dashboard's time range, with what it had counted before its first scrape
+ * in it. Across restarts it is a lower bound: the highest run, and the present one. It does without increase(), which
+ * Prometheus and VictoriaMetrics work out differently.
+ */
 export function countInRange(selector: string): string {
-  const appeared = `min_over_time(${selector}[$__range]) unless ${selector} offset $__range`;
-  return `round(increase(${selector}[$__range]) + ((${appeared}) or ${selector} * 0))`;
+  const most = `max_over_time(${selector}[$__range])`;
+  const zero = `0 * ${selector}`;
+  const sinceRestart = `(1 * ${selector} < ${most}) or ${zero}`;
+  return `(clamp_min(${most} - ((1 * ${selector} offset $__range) or ${zero}), 0) + (${sinceRestart}))`;
 }
 
 export function heapUsedRatio(jvms: string): string {
@@ -22,8 +30,7 @@ export function heapUsedRatio(jvms: string): string {
 }
 
 export function liveDataRatio(jvms: string): string {
-  const max = `jvm_memory_pool_max_bytes{${jvms}, ${oldPools}} > 0`;
-  return `jvm_gc_live_data_bytes{${jvms}} / ignoring (pool) (${max})`;
+  return `jvm_gc_live_data_bytes{${jvms}} / ignoring (area) (jvm_memory_max_bytes{${jvms}, area="heap"} > 0)`;
 }
 
 /** Host mode has no pause histogram; there it is the time that the JVM counts, but for concurrent cycles. */

@@ -31,15 +31,18 @@ function style(column: Column): dashboard.DynamicConfigValue[] {
 /**
  * A table with a row for each combination of `labels`, which are its first columns, sorted by `columns[0]`, highest
  * first. Grafana joins on a single field, so each query gets the label `row`, made of them all. Only the first query
- * keeps the labels themselves, and so it must have a value for every row.
+ * keeps the labels themselves, and so the others are held to its rows.
  */
 export function labelTable(title: string, about: string, labels: string[], columns: Column[]): table.PanelBuilder {
   const panel = new table.PanelBuilder().title(title).description(about).datasource(datasource).height(8);
   const names = new Map(labels.map((label) => [label, label]));
   const quoted = labels.map((label) => `"${label}"`).join(", ");
+  const rows = (column: Column): string => `label_join(${column.expression}, "row", "/", ${quoted})`;
   columns.forEach((column, index) => {
-    const kept = index === 0 ? ["row", ...labels].join(", ") : "row";
-    const expression = `max by (${kept}) (label_join(${column.expression}, "row", "/", ${quoted}))`;
+    const expression =
+      index === 0
+        ? `max by (${["row", ...labels].join(", ")}) (${rows(column)})`
+        : `max by (row) (${rows(column)}) and on (row) ${rows(columns[0] ?? column)}`;
     panel.withTarget(query(expression, index).instant().format(prometheus.PromQueryFormat.Table));
     panel.overrideByName(column.title, style(column));
     names.set(columns.length === 1 ? "Value" : `Value #${refId(index)}`, column.title);

@@ -19,6 +19,7 @@ tests:
             exp_annotations:
               summary: "early: ZHeap crossed the threshold spike."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
       - {alertname: JvmMemoryThresholdCrossed, eval_time: 14m, exp_alerts: []}
 
   - name: a crossing fires whatever the clock of the JVM says, and for as long as usage stays above
@@ -38,10 +39,12 @@ tests:
             exp_annotations:
               summary: "slow-clock: ZHeap crossed the threshold spike."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
           - exp_labels: {severity: warning, instance: host, app: Shop, pid: "7", threshold: spike, pool: ZHeap}
             exp_annotations:
               summary: "host (Shop, pid 7): ZHeap crossed the threshold spike."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
 
   - name: a heap that collections cannot empty fires, and one that is full only of garbage does not
     interval: 1m
@@ -60,8 +63,11 @@ tests:
       - {series: 'jvm_memory_pool_max_bytes{instance="host", app="Shop", pid="7", pool="Tenured Gen"}', values: 100x10}
       - {series: 'jvm_gc_live_data_bytes{instance="host", app="Shop", pid="8"}', values: 92x10}
       - {series: 'jvm_memory_pool_max_bytes{instance="host", app="Shop", pid="8", pool="Tenured Gen"}', values: 200x10}
+      - {series: 'jvm_gc_live_data_bytes{instance="divided"}', values: 93x10}
+      - {series: 'jvm_memory_pool_max_bytes{instance="divided", pool="PS Old Gen"}', values: 100x10}
+      - {series: 'jvm_memory_max_bytes{instance="divided", area="heap"}', values: 145x10}
     alert_rule_test:
-      - {alertname: JvmHeapFullAfterGc, eval_time: 4m, exp_alerts: []}
+      - {alertname: JvmHeapFullAfterGc, eval_time: 1m, exp_alerts: []}
       - alertname: JvmHeapFullAfterGc
         eval_time: 6m
         exp_alerts:
@@ -69,15 +75,17 @@ tests:
             exp_annotations:
               summary: "full: G1 Old Gen is 95% full after collection."
               runbook: docs/runbook.md#jvmheapfullaftergc
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapfullaftergc
           - exp_labels: {severity: critical, instance: host, app: Shop, pid: "7", pool: Tenured Gen}
             exp_annotations:
               summary: "host (Shop, pid 7): Tenured Gen is 92% full after collection."
               runbook: docs/runbook.md#jvmheapfullaftergc
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapfullaftergc
 
   - name: a steady leak fires; a step, a slow drift and a sawtooth do not
     interval: 5m
     input_series:
-      - {series: 'jvm_gc_live_data_bytes{instance="leak"}', values: 300+7x48}
+      - {series: 'jvm_gc_live_data_bytes{instance="leak"}', values: 500+7x48}
       - {series: 'jvm_memory_pool_max_bytes{instance="leak", pool="G1 Old Gen"}', values: 1000x48}
       - {series: 'jvm_gc_live_data_bytes{instance="step"}', values: 200x29 850x18}
       - {series: 'jvm_memory_pool_max_bytes{instance="step", pool="G1 Old Gen"}', values: 1000x48}
@@ -94,6 +102,7 @@ tests:
             exp_annotations:
               summary: "leak: live data in G1 Old Gen keeps growing, and will fill it within 6 hours."
               runbook: docs/runbook.md#jvmheapleak
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapleak
       - alertname: JvmHeapLeak
         eval_time: 4h
         exp_alerts:
@@ -101,6 +110,7 @@ tests:
             exp_annotations:
               summary: "leak: live data in G1 Old Gen keeps growing, and will fill it within 6 hours."
               runbook: docs/runbook.md#jvmheapleak
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapleak
 
   - name: an OutOfMemoryError fires, also before the first scrape, but not one from long ago
     interval: 1m
@@ -120,10 +130,12 @@ tests:
             exp_annotations:
               summary: "now: OutOfMemoryError (heap)."
               runbook: docs/runbook.md#jvmoutofmemory
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmoutofmemory
           - exp_labels: {severity: critical, instance: at-start, resource: heap}
             exp_annotations:
               summary: "at-start: OutOfMemoryError (heap)."
               runbook: docs/runbook.md#jvmoutofmemory
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmoutofmemory
       - {alertname: JvmOutOfMemory, eval_time: 35m, exp_alerts: []}
 
   - name: Metaspace fires near its limit, and never without one
@@ -132,6 +144,8 @@ tests:
       - {series: 'jvm_memory_pool_used_bytes{instance="near", pool="Metaspace"}', values: 95x10}
       - {series: 'jvm_memory_pool_max_bytes{instance="near", pool="Metaspace"}', values: 100x10}
       - {series: 'jvm_memory_pool_used_bytes{instance="roomy", pool="Metaspace"}', values: 80x10}
+      - {series: 'jvm_memory_pool_committed_bytes{instance="roomy", pool="Metaspace"}', values: 99x10}
+      - {series: 'jvm_memory_threshold_exceeded{instance="roomy", pool="Metaspace", threshold="metaspace", kind="usage"}', values: 0x10}
       - {series: 'jvm_memory_pool_max_bytes{instance="roomy", pool="Metaspace"}', values: 100x10}
       - {series: 'jvm_memory_pool_used_bytes{instance="unlimited", pool="Metaspace"}', values: 95x10}
       - {series: 'jvm_memory_pool_max_bytes{instance="unlimited", pool="Metaspace"}', values: -1x10}
@@ -144,6 +158,7 @@ tests:
             exp_annotations:
               summary: "near: Metaspace is 95% full."
               runbook: docs/runbook.md#jvmmetaspacenearlimit
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmetaspacenearlimit
 
   - name: the code cache fires as a whole, not for one full heap
     interval: 1m
@@ -165,6 +180,7 @@ tests:
             exp_annotations:
               summary: "near: the code cache is 95% full."
               runbook: docs/runbook.md#jvmcodecachenearlimit
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmcodecachenearlimit
 
   - name: a container fires near its limit, but not for page cache
     interval: 1m
@@ -184,3 +200,4 @@ tests:
             exp_annotations:
               summary: "near: the container uses 97% of its memory limit, at which the kernel kills it."
               runbook: docs/runbook.md#jvmcontainermemorynearlimit
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmcontainermemorynearlimit

@@ -16,6 +16,7 @@ tests:
             exp_annotations:
               summary: "stuck: 2 threads are deadlocked."
               runbook: docs/runbook.md#jvmdeadlock
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmdeadlock
 
   - name: a thread leak fires; a large pool, a step and a small climb do not
     interval: 5m
@@ -33,6 +34,7 @@ tests:
             exp_annotations:
               summary: "leak: 780 threads, and the number keeps growing."
               runbook: docs/runbook.md#jvmthreadleak
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmthreadleak
 
   - name: descriptors fire when they leak or run short, in JVMs only
     interval: 5m
@@ -53,7 +55,7 @@ tests:
       - {series: 'process_max_fds{instance="not-java"}', values: 1000x24}
     alert_rule_test:
       - {alertname: JvmFileDescriptorLeak, eval_time: 1h, exp_alerts: []}
-      - {alertname: JvmFileDescriptorsNearLimit, eval_time: 4m, exp_alerts: []}
+      - {alertname: JvmFileDescriptorsNearLimit, eval_time: 0m, exp_alerts: []}
       - alertname: JvmFileDescriptorLeak
         eval_time: 2h
         exp_alerts:
@@ -61,6 +63,7 @@ tests:
             exp_annotations:
               summary: "leak: 460 open file descriptors, which at this rate run out within 6 hours."
               runbook: docs/runbook.md#jvmfiledescriptorleak
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmfiledescriptorleak
       - alertname: JvmFileDescriptorsNearLimit
         eval_time: 2h
         exp_alerts:
@@ -68,6 +71,7 @@ tests:
             exp_annotations:
               summary: "near: 97.2% of the file descriptors are in use."
               runbook: docs/runbook.md#jvmfiledescriptorsnearlimit
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmfiledescriptorsnearlimit
 
   - name: a restart loop fires, also between two runs; one restart does not
     interval: 1m
@@ -86,9 +90,10 @@ tests:
             exp_annotations:
               summary: "loop: restarted at least 3 times in 30 minutes."
               runbook: docs/runbook.md#jvmrestartloop
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestartloop
       - {alertname: JvmRestartLoop, eval_time: 40m, exp_alerts: []}
 
-  - name: in host mode a restart loop is a run of pids, and JVMs that run side by side are none
+  - name: in host mode a restart loop is a run of pids, and neither JVMs that run side by side nor a tool are one
     interval: 1m
     input_series:
       - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="1"}', values: 1 stale}
@@ -96,6 +101,13 @@ tests:
       - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="3"}', values: _ _ 110 stale}
       - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="4"}', values: _ _ _ 170x5}
       - {series: 'jvm_threads_current{instance="host", app="Shop", pid="4"}', values: _ _ _ 20x5}
+      - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="9"}', values: -3600 stale}
+      - {series: 'jvm_threads_current{instance="host", app="Shop", pid="9"}', values: 20 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Tool", pid="11"}', values: 1 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Tool", pid="12"}', values: _ 56 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Tool", pid="13"}', values: _ _ 111 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Tool", pid="14"}', values: _ _ _ 170x5}
+      - {series: 'jvm_threads_current{instance="host", app="Tool", pid="14"}', values: _ _ _ 20x5}
       - {series: 'process_start_time_seconds{instance="host", app="Worker", pid="5"}', values: 1x8}
       - {series: 'process_start_time_seconds{instance="host", app="Worker", pid="6"}', values: 1x8}
       - {series: 'process_start_time_seconds{instance="host", app="Worker", pid="7"}', values: 1x8}
@@ -110,6 +122,7 @@ tests:
             exp_annotations:
               summary: "host (Shop, pid 4): restarted at least 3 times in 30 minutes."
               runbook: docs/runbook.md#jvmrestartloop
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestartloop
 
   - name: a dead exporter fires until it is back, and other programs' targets never do
     interval: 1m
@@ -117,6 +130,7 @@ tests:
       - {series: 'up{instance="died", job="shop"}', values: 1 0x99 1}
       - {series: 'jvm_exporter_build_info{instance="died", job="shop", version="1"}', values: 1 stale}
       - {series: 'up{instance="never-up", job="jvm"}', values: 0x100 1}
+      - {series: 'up{instance="starting", job="monitoring/jvm-exporter", pod="a"}', values: 0x101}
       - {series: 'up{instance="one-miss", job="jvm"}', values: 1 1 1 1 0 1x96}
       - {series: 'up{instance="not-java", job="shop"}', values: 0x101}
     alert_rule_test:
@@ -128,10 +142,12 @@ tests:
             exp_annotations:
               summary: "died: the exporter does not answer."
               runbook: docs/runbook.md#jvmexporterdown
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexporterdown
           - exp_labels: {severity: critical, instance: never-up, job: jvm}
             exp_annotations:
               summary: "never-up: the exporter does not answer."
               runbook: docs/runbook.md#jvmexporterdown
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexporterdown
       - alertname: JvmExporterDown
         eval_time: 100m
         exp_alerts:
@@ -139,10 +155,12 @@ tests:
             exp_annotations:
               summary: "died: the exporter does not answer."
               runbook: docs/runbook.md#jvmexporterdown
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexporterdown
           - exp_labels: {severity: critical, instance: never-up, job: jvm}
             exp_annotations:
               summary: "never-up: the exporter does not answer."
               runbook: docs/runbook.md#jvmexporterdown
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexporterdown
       - {alertname: JvmExporterDown, eval_time: 101m, exp_alerts: []}
 
   - name: old samples and failing sources fire, and a long period does not
@@ -163,6 +181,7 @@ tests:
             exp_annotations:
               summary: "stuck: memory pools were last sampled 10m 0s ago."
               runbook: docs/runbook.md#jvmexporterstale
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexporterstale
       - alertname: JvmExporterCollectorFailing
         eval_time: 16m
         exp_alerts:
@@ -170,3 +189,36 @@ tests:
             exp_annotations:
               summary: "broken: the source memory is failing."
               runbook: docs/runbook.md#jvmexportercollectorfailing
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexportercollectorfailing
+
+  - name: in host mode a service that restarts or goes is told of, and a tool is not
+    interval: 1m
+    input_series:
+      - {series: 'up{instance="host"}', values: 1x50}
+      - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="1"}', values: 1x40 stale}
+      - {series: 'jvm_threads_current{instance="host", app="Shop", pid="1"}', values: 20x40 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Shop", pid="2"}', values: _x42 2500x8}
+      - {series: 'jvm_threads_current{instance="host", app="Shop", pid="2"}', values: _x42 20x8}
+      - {series: 'process_start_time_seconds{instance="host", app="Bank", pid="3"}', values: 1x40 stale}
+      - {series: 'jvm_threads_current{instance="host", app="Bank", pid="3"}', values: 20x40 stale}
+      - {series: 'process_start_time_seconds{instance="host", app="Tool", pid="4"}', values: _x38 2250x2 stale}
+      - {series: 'jvm_threads_current{instance="host", app="Tool", pid="4"}', values: _x38 20x2 stale}
+    alert_rule_test:
+      - {alertname: JvmGone, eval_time: 42m, exp_alerts: []}
+      - {alertname: JvmRestarted, eval_time: 40m, exp_alerts: []}
+      - alertname: JvmGone
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: host, app: Bank}
+            exp_annotations:
+              summary: "host: no JVM of Bank is running any more."
+              runbook: docs/runbook.md#jvmgone
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgone
+      - alertname: JvmRestarted
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: info, instance: host, app: Shop, pid: "2"}
+            exp_annotations:
+              summary: "host (Shop, pid 2): restarted."
+              runbook: docs/runbook.md#jvmrestarted
+              runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestarted

@@ -116,6 +116,37 @@ TEST_F(Kustomize, MountsTheFilesWhereTheOptionLooksAndDeclaresThePortThatIsScrap
   EXPECT_TRUE(pod["metadata"]["labels"][monitor["selector"]["matchExpressions"][0]["key"].Scalar()].IsDefined());
 }
 
+TEST_F(Kustomize, LeavesLookAlikeNamesAloneAndDoesNotInheritRoot) {
+  const YAML::Node pod = BuildWithTheAgent(R"(
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: a, labels: {jvm-exporter: agent}}
+spec:
+  template:
+    spec:
+      securityContext: {runAsUser: 0}
+      containers:
+        - name: main
+          env: [{name: MY_JAVA_TOOL_OPTIONS, value: a}, {name: JAVA_TOOL_OPTIONS_OLD, value: b}]
+          ports: [{name: jvm-metrics-old, containerPort: 1}]
+          volumeMounts: [{name: jvm-exporter-rules, mountPath: /a}, {name: my-jvm-exporter-config, mountPath: /b}]
+)")
+                             .at("Deployment/a")["spec"]["template"]["spec"];
+  const YAML::Node app = pod["containers"][0];
+  const auto names = [](const YAML::Node& list) {
+    Strings all;
+    for (const YAML::Node& item : list) all.push_back(item["name"].Scalar());
+    return all;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(names(app["env"]), ElementsAre("MY_JAVA_TOOL_OPTIONS", "JAVA_TOOL_OPTIONS_OLD", "JAVA_TOOL_OPTIONS"));
+  EXPECT_EQ(app["env"][0]["value"].Scalar() + app["env"][1]["value"].Scalar(), "ab");
+  EXPECT_THAT(names(app["ports"]), ElementsAre("jvm-metrics-old", "jvm-metrics"));
+  EXPECT_THAT(names(app["volumeMounts"]),
+              ElementsAre("jvm-exporter-rules", "my-jvm-exporter-config", "jvm-exporter", "jvm-exporter-config"));
+  EXPECT_GT(pod["initContainers"][0]["securityContext"]["runAsUser"].as<int>(), 0);
+}
+
 TEST_F(Kustomize, ChangesOnlyTheFirstContainerOfLabelledWorkloads) {
   const auto objects =
       BuildWithTheAgent(Workload("Deployment", "a", "jvm-exporter: agent") +

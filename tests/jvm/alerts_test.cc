@@ -4,6 +4,8 @@
 #include <list>
 #include <sstream>
 
+#include "tests/drill/drill.h"
+#include "tests/support/alertmanager.h"
 #include "tests/support/edited_copy.h"
 #include "tests/support/jvm.h"
 #include "tests/support/prometheus.h"
@@ -34,37 +36,9 @@ Strings After(const std::string& marker, const std::string& text) {
   return found;
 }
 
-/// A real Alertmanager with the example's route, but with no waits and with a webhook of the test's.
-class Alertmanager {
- public:
-  explicit Alertmanager(const ReservedPort& webhook)
-      : process_({"prometheus-alertmanager", "--config.file=" + files_.Write("route.yaml", Route(webhook)),
-                  "--storage.path=" + (files_ / "data"), "--web.listen-address=" + address(),
-                  "--cluster.listen-address="}) {
-    WaitUntil("Alertmanager to start", [&] { return Get(port_.number(), "/-/ready").status == 200; });
-  }
-
-  [[nodiscard]] std::string address() const { return port_.address(); }
-
-  /// Runs `amtool alert`, and returns its output.
-  std::string Alert(Strings words) const {
-    words.insert(words.begin(), {"amtool", "--alertmanager.url=http://" + address(), "alert"});
-    const Finished amtool = RunCommand(words);
-    EXPECT_EQ(amtool.status, 0) << amtool.err;
-    return amtool.out;
-  }
-
- private:
-  static std::string Route(const ReservedPort& webhook) {
-    return EditedCopy("deploy/alertmanager/alertmanager.yaml", {{"127.0.0.1:5001", webhook.address()},
-                                                                {"group_wait: 30s", "group_wait: 0s"},
-                                                                {"group_interval: 5m", "group_interval: 1s"}});
-  }
-
-  TempDir files_;
-  ReservedPort port_;
-  Process process_;
-};
+Replacements NoWaits() {
+  return {{"group_wait: 10s", "group_wait: 0s"}, {"group_interval: 20s", "group_interval: 1s"}};
+}
 
 TEST(Alerts, PassTheirUnitTests) {
   Strings command = RuleTests();
@@ -79,7 +53,10 @@ TEST(Alerts, EachHasARunbookSectionAndIsTestedFiringAndQuiet) {
   const Strings alerts = After("- alert: ", EditedCopy(kRules, {}));
   EXPECT_THAT(After("### ", EditedCopy("docs/runbook.md", {})), testing::UnorderedElementsAreArray(alerts));
   ASSERT_FALSE(alerts.empty());
+  EXPECT_EQ(After("runbook_url: ", EditedCopy(kRules, {})).size(), alerts.size());
   for (const std::string& alert : alerts) {
+    // The replays of healthy JVMs show every alert quiet.
+    if (std::ranges::any_of(Drills(), [&](const Drill& drill) { return drill.expected.alerts == alert; })) continue;
     EXPECT_FALSE(After("- alertname: " + alert, tests).empty()) << alert << " is never shown firing";
     EXPECT_FALSE(After("{alertname: " + alert + ",", tests).empty()) << alert << " is never shown quiet";
   }
@@ -95,32 +72,38 @@ TEST(Alerts, OneSpikeBeforeTheFirstScrapeReachesAWebhook) {
   Jvm jvm(DefaultRuntime(), {.config = kSpikeThreshold});
   jvm.Run("Heap.spike 160 1");
 
-  const ReservedPort webhook_port;
-  Jvm webhook(DefaultRuntime(), {.flags = {"-Djava.net.preferIPv4Stack=true"}, .agent = false});
-  webhook.Run("Webhook.listen " + std::to_string(webhook_port.number()));
-
-  const Alertmanager alertmanager(webhook_port);
+  Alertmanager alertmanager(NoWaits());
   const Prometheus prometheus({.targets = {jvm.port().address()},
                                .rule_files = {SOURCE_DIR "/" + std::string(kRules)},
                                .alertmanager = alertmanager.address()});
 
   std::string notification;
   WaitUntil("the notification", [&] {
-    for (const std::string& posted : After("posted ", webhook.process().Stdout())) {
-      if (posted.find("JvmMemoryThresholdCrossed") != std::string::npos && posted.ends_with('}')) notification = posted;
+    for (const std::string& posted : alertmanager.Notifications()) {
+      if (posted.find("JvmMemoryThresholdCrossed") != std::string::npos) notification = posted;
     }
     return !notification.empty();
   });
   EXPECT_THAT(notification, HasSubstr(R"("status":"firing")"));
   EXPECT_THAT(notification, HasSubstr(R"("severity":"warning")"));
+  EXPECT_THAT(notification, HasSubstr(R"("receiver":"working-hours")"));
   EXPECT_THAT(notification, HasSubstr(jvm.port().address() + ": G1 Old Gen crossed the threshold old_spike."));
   EXPECT_TRUE(prometheus.Query("max_over_time(jvm_memory_used_bytes{area='heap'}[1h]) > 64 * 2^20").empty())
       << "a scrape saw the spike";
 }
 
+TEST(Alerts, APageDoesNotWaitInAWarningsGroup) {
+  Alertmanager alertmanager({{"group_wait: 10s", "group_wait: 0s"}, {"group_interval: 20s", "group_interval: 1h"}});
+  alertmanager.Alert({"add", "JvmHeapLeak", "instance=a", "severity=warning"});
+  WaitUntil("the warning", [&] { return alertmanager.Notifications().size() == 1; });
+  alertmanager.Alert({"add", "JvmDeadlock", "instance=a", "severity=critical"});
+  WaitUntil("the page", [&] { return alertmanager.Notifications().size() == 2; });
+  EXPECT_THAT(alertmanager.Notifications()[1],
+              testing::AllOf(HasSubstr(R"("receiver":"on-call")"), testing::Not(HasSubstr("JvmHeapLeak"))));
+}
+
 TEST(Alerts, ADeathSpiralHoldsBackTheLesserAlertsOfItsOwnJvmOnly) {
-  const ReservedPort webhook_port;
-  const Alertmanager alertmanager(webhook_port);
+  const Alertmanager alertmanager;
   alertmanager.Alert({"add", "JvmGcOverhead", "instance=host", "pid=7"});
   alertmanager.Alert({"add", "JvmLongGcPause", "instance=host", "pid=8"});
   alertmanager.Alert({"add", "JvmGcDeathSpiral", "instance=host", "pid=7"});
@@ -139,11 +122,9 @@ double SecondsStopped(const std::string& log) {
 
 /// An overloaded machine stretches pauses, and these alerts are then right to fire. Each is excused if the JVM logs at
 /// least this much stopped time, the least that can raise it over a window of 5 s, which rate() may stretch threefold.
-const std::map<std::string, double> kSecondsThatExcuse = {{"JvmSlowSafepoints", 0.03},
-                                                          {"JvmGcOverhead", 0.15},
-                                                          {"JvmGcDeathSpiral", 0.75},
-                                                          {"JvmLongGcPause", 2},
-                                                          {"JvmStalled", 4}};
+const std::map<std::string, double> kSecondsThatExcuse = {{"JvmSlowSafepoints", 0.03}, {"JvmGcOverhead", 0.15},
+                                                          {"JvmGcDeathSpiral", 0.75},  {"JvmLongGcPause", 2},
+                                                          {"JvmStalled", 4},           {"JvmLongStall", 4}};
 
 TEST(Alerts, AHealthyBusyJvmRaisesNoneOnAnyCollector) {
   std::list<Jvm> jvms;
@@ -187,7 +168,9 @@ TEST(Alerts, AHealthyBusyJvmRaisesNoneOnAnyCollector) {
       const std::string& alert_name = alert.labels.at("alertname");
       const auto excuse = kSecondsThatExcuse.find(alert_name);
       const bool one_late_scrape = alert_name == "JvmExporterDown" && alert.labels.at("alertstate") == "pending";
-      EXPECT_TRUE(one_late_scrape || (excuse != kSecondsThatExcuse.end() && stopped >= excuse->second))
+      // Under a CPU quota, these JVMs together may well use it up.
+      const bool is_busy = alert_name == "JvmCpuThrottled" && alert.labels.at("alertstate") == "pending";
+      EXPECT_TRUE(one_late_scrape || is_busy || (excuse != kSecondsThatExcuse.end() && stopped >= excuse->second))
           << testing::PrintToString(alert.labels) << " after " << stopped << " s in safepoints";
     }
   }

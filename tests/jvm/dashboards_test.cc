@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <ctime>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +11,7 @@
 #include "tests/support/host_exporter.h"
 #include "tests/support/jvm.h"
 #include "tests/support/prometheus.h"
+#include "tests/support/verbose_gc_text.h"
 #include "tests/support/wait.h"
 
 namespace jvm_exporter::test {
@@ -25,6 +27,7 @@ thresholds:
   - {name: code, pool: code_cache, above: 90%}
   - {name: direct, pool: direct, above: 90%}
   - {name: container, pool: container, above: 1024g}
+collectors: {native_memory: true, thread_groups: true, deadlocks: {period: 1s}}
 )";
 constexpr char kHostThresholds[] = R"(
 thresholds:
@@ -57,6 +60,17 @@ std::vector<DashboardQuery> QueriesOf(const json& dashboard) {
   return queries;
 }
 
+Strings OptionsOf(const Prometheus& prometheus, const std::string& name, const std::string& query) {
+  if (query.starts_with("label_values(")) {
+    const std::string selector = Replaced(query, {{"label_values(", ""}, {", " + name + ")", ""}});
+    return json::parse(prometheus.Api("label/" + name + "/values", {{"match[]", selector}}));
+  }
+  Strings options;
+  for (const Series& one : prometheus.Query(Replaced(query, {{"query_result", ""}})))
+    options.push_back(one.labels.at(name));
+  return options;
+}
+
 /// Runs each variable's query. A variable that takes many values gets all; any other, the one in `chosen`.
 Replacements ResolveVariables(const Prometheus& prometheus, const json& dashboard, const Labels& chosen) {
   Replacements values = {{"$__rate_interval", "1m"}, {"$__range", "3600s"}};
@@ -64,8 +78,7 @@ Replacements ResolveVariables(const Prometheus& prometheus, const json& dashboar
     if (variable.at("type") != "query") continue;
     const std::string name = variable.at("name");
     const std::string query = Replaced(variable.at("query"), values);
-    const std::string selector = Replaced(query, {{"label_values(", ""}, {", " + name + ")", ""}});
-    const Strings options = json::parse(prometheus.Api("label/" + name + "/values", {{"match[]", selector}}));
+    const Strings options = OptionsOf(prometheus, name, query);
     std::string& value = values["$" + name];
     if (variable.at("multi")) {
       EXPECT_FALSE(options.empty()) << query;
@@ -124,9 +137,14 @@ std::string ContainerStandIns(const Scrape& scrape) {
 }
 
 TEST(Dashboards, EveryQueryHasDataForAJvmUnderTheAgent) {
-  Jvm jvm(DefaultRuntime(), {.config = kThresholds});
+  Jvm jvm(DefaultRuntime(), {.flags = {"-XX:NativeMemoryTracking=summary"}, .config = kThresholds});
+  jvm.Run("Locks.deadlockMonitors");
+  EXPECT_THROW(jvm.Run("Shapes.big 1000"), std::runtime_error);
+  jvm.process().Signal(SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  jvm.process().Signal(SIGCONT);
   jvm.Run("Heap.serve 200 16 0");
-  jvm.Run("Heap.spike 80 1");
+  jvm.Run("Heap.spike 140 1");
   const TempDir files;
   const Prometheus prometheus(
       {.targets = {jvm.port().address()},
@@ -140,6 +158,12 @@ TEST(Dashboards, EveryQueryHasDataForAJvmUnderTheAgent) {
 
 /// The queries whose metrics host mode does not have.
 const std::set<std::string> kNeedTheAgent = {"State: A",
+                                             "Stalls",
+                                             "OutOfMemoryErrors",
+                                             "Deadlocks",
+                                             "Native memory: {{pool}}",
+                                             "CPU by thread group: {{group}}",
+                                             "Stalls and longest pauses: longest stall",
                                              "Longest pause: A",
                                              "Out of memory: A",
                                              "GC pauses: {{le}}",
@@ -174,7 +198,7 @@ TEST(Dashboards, AndAlertsTellJvmsApartInHostMode) {
            scrape.Select("jvm_exporter_collector_success", {{"collector", "container"}}).size() == 2;
   });
   for (Jvm* jvm : {&full, &roomy}) {
-    jvm->Run("Heap.retain 80");
+    jvm->Run("Heap.retain 85");
     jvm->Run("Heap.gc 1");
   }
   const TempDir files;
@@ -195,6 +219,77 @@ TEST(Dashboards, AndAlertsTellJvmsApartInHostMode) {
   const Labels labels = {{"job", "jvm"}, {"instance", host.port().address()}, {"pid", full_pid}};
   ExpectData(prometheus, "jvm", labels, kNeedTheAgent);
   ExpectData(prometheus, "fleet", labels, kNeedTheAgent);
+}
+
+DashboardQuery Named(const json& dashboard, const std::string& name) {
+  for (const DashboardQuery& query : QueriesOf(dashboard)) {
+    if (query.name == name) return query;
+  }
+  throw std::runtime_error("there is no query " + name);
+}
+
+TEST(Dashboards, CanPickAJvmThatIsKnownOnlyByItsLog) {
+  Jvm other(DefaultRuntime(), {.agent = false});
+  const std::string log = std::string(kRecordedLogs) + "omr-gencon.xml";
+  const HostExporter host({other.process().pid()}, "", "verbose_gc_logs: ['" + log + "']");
+  const Prometheus prometheus({.targets = {host.port().address()}});
+  prometheus.QueryUntil("count(jvm_memory_used_bytes) == 2");
+
+  const json dashboard = Dashboard("jvm");
+  const Replacements variables =
+      ResolveVariables(prometheus, dashboard,
+                       {{"job", "jvm"}, {"instance", host.port().address()}, {"pid", "(OpenJ9 log)?"}, {"file", log}});
+  const std::vector<Series> heap = prometheus.Query(Replaced(Named(dashboard, "Heap: used").expression, variables));
+  ASSERT_EQ(heap.size(), 1);
+  EXPECT_EQ(heap[0].labels.at("file"), log);
+}
+
+std::map<Labels, double> ByLabels(const std::vector<Series>& result) {
+  std::map<Labels, double> values;
+  for (const Series& series : result) values[series.labels] = series.value;
+  return values;
+}
+
+TEST(Dashboards, AndAlertsAgreeOnVictoriaMetricsAndForgetAJvmThatHasDied) {
+  Jvm lives(DefaultRuntime(), {.config = kThresholds});
+  Jvm dies(DefaultRuntime(), {.config = kThresholds});
+  for (Jvm* jvm : {&lives, &dies}) jvm->Run("Heap.spike 140 3");
+  const VictoriaMetrics victoria;
+  const Prometheus prometheus({.targets = {lives.port().address(), dies.port().address()},
+                               .rule_files = {kRules},
+                               .remote_write = victoria.address()});
+  prometheus.QueryUntil("count(count_over_time(jvm_threads_current[1h]) > 2) == 2");
+  lives.Run("Heap.spike 140 2");
+  dies.Exit();
+  prometheus.QueryUntil("count_over_time((up == 0)[1m:1s]) > 5");
+  const std::string time = std::to_string(std::time(nullptr));
+  victoria.QueryUntil("count(tlast_over_time(up[1m]) > " + time + " + 2) == 2");
+
+  const json fleet = Dashboard("fleet");
+  std::vector<DashboardQuery> queries;
+  for (const auto& [dashboard, chosen] :
+       {std::pair{fleet, Labels{}}, {Dashboard("jvm"), {{"job", "jvm"}, {"instance", lives.port().address()}}}}) {
+    const Replacements variables = ResolveVariables(prometheus, dashboard, chosen);
+    for (const DashboardQuery& query : QueriesOf(dashboard))
+      queries.push_back({query.name, Replaced(query.expression, variables)});
+  }
+  const json rules = json::parse(prometheus.Api("rules"));
+  for (const json& rule : rules.at("groups").at(0).at("rules")) queries.push_back({rule.at("name"), rule.at("query")});
+
+  std::map<std::string, std::map<Labels, double>> results;
+  for (const DashboardQuery& query : queries) {
+    const auto ours = results[query.name] = ByLabels(prometheus.Query(query.expression, time));
+    const auto theirs = ByLabels(victoria.Query(query.expression, time));
+    // The two work out a rate differently, and so may disagree on whether one is above a limit.
+    if (query.expression.find("rate(") != std::string::npos) continue;
+    EXPECT_EQ(theirs.size(), ours.size()) << query.name << ": " << query.expression;
+    if (query.expression.find("clamp_min") == std::string::npos) continue;
+    EXPECT_EQ(theirs, ours) << query.name;
+  }
+  const auto& crossings = results.at("JVMs: G");
+  EXPECT_THAT(crossings, testing::ElementsAre(testing::Pair(
+                             testing::Contains(testing::Pair("row", testing::HasSubstr(lives.port().address()))), 5)));
+  EXPECT_FALSE(results.at("JvmMemoryThresholdCrossed").empty());
 }
 
 }  // namespace

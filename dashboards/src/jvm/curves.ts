@@ -3,8 +3,8 @@
 import type { Curve } from "../panels.js";
 import * as promql from "../promql.js";
 
-// Under an agent there is no label pid or file: those variables are then empty, and pid="" matches.
-export const one = 'job="$job", instance="$instance", pid="$pid", file="$file"';
+// Under an agent there is no label pid or file: those variables are then empty, and so match.
+export const one = 'job="$job", instance="$instance", pid=~"$pid", file="$file"';
 
 export function series(name: string, matchers?: string): string {
   return `${name}{${one}${matchers === undefined ? "" : `, ${matchers}`}}`;

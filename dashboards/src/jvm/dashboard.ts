@@ -1,6 +1,16 @@
 // One JVM in depth.
 
-import { allByDefault, crossings, fleetUid, jvmUid, labelVariable, layOut, link, newDashboard } from "../frame.js";
+import {
+  allByDefault,
+  annotations,
+  fleetUid,
+  jvmUid,
+  labelVariable,
+  layOut,
+  link,
+  newDashboard,
+  resultVariable,
+} from "../frame.js";
 import { number, words } from "../panels.js";
 import * as promql from "../promql.js";
 import { one, series } from "./curves.js";
@@ -24,7 +34,7 @@ const summary = [
   ),
   number(
     "Live data",
-    "The share of the old pool left after its last collection; n/a before the first.",
+    "The share of the heap that the last collection of the old pool left in it; n/a before the first.",
     "percentunit",
     promql.liveDataRatio(one),
     { warning: 0.85, critical: 0.9 },
@@ -50,18 +60,21 @@ const summary = [
   ),
 ];
 
-const behindInstance = 'jvm_exporter_collector_success{job="$job", instance="$instance"}';
-const withPid = 'jvm_exporter_collector_success{job="$job", instance="$instance", pid="$pid"}';
+const behindInstance = (label: string): string =>
+  `last_over_time(jvm_exporter_collector_success{job="$job", instance="$instance", ${label}!=""}[$__range])`;
+// A JVM that is known by its log has no pid, and Grafana offers no empty value. This pattern matches one, and sorts first.
+const pids = `${behindInstance("pid")} or label_replace(${behindInstance("file")}, "pid", "(OpenJ9 log)?", "pid", "")`;
+const withPid = 'jvm_exporter_collector_success{job="$job", instance="$instance", pid=~"$pid"}';
 const pools = series("", '__name__=~"jvm_memory_pool_(last_pause_)?used_bytes"');
 
 export const jvm = layOut(
   newDashboard(jvmUid, "JVM in depth", "One JVM: memory, pauses, threads, compiler and container.")
     .withVariable(labelVariable("job", "Job", "jvm_exporter_build_info"))
     .withVariable(labelVariable("instance", "Instance", 'jvm_exporter_build_info{job="$job"}'))
-    .withVariable(labelVariable("pid", "PID (host mode)", behindInstance))
+    .withVariable(resultVariable("pid", "PID (host mode)", pids))
     .withVariable(labelVariable("file", "OpenJ9 log (host mode)", withPid))
     .withVariable(allByDefault(labelVariable("pool", "Pools", pools)))
-    .annotation(crossings(one, "{{kind}}"))
+    .annotations(annotations(one))
     .link(link("JVM fleet", fleetUid).keepTime(true)),
   [summary, ...memory, ...collection, ...runtime, ...container],
 );

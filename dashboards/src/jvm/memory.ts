@@ -80,10 +80,11 @@ export const collection: Line[] = [
     ),
     graph(
       "Stalls and longest pauses",
-      "A stall is a stop of any cause that was under way at a scrape. Not in host mode.",
+      "A stall is a stop of any cause. The longest is held for one to two minutes. Not in host mode.",
       "s",
       [
         { legend: "stalled", expression: promql.highest(series("jvm_stalled_seconds")) },
+        { legend: "longest stall", expression: promql.highest(series("jvm_recent_longest_stall_seconds")) },
         { legend: "{{gc}}", expression: promql.highest(series("jvm_gc_recent_longest_pause_seconds")) },
       ],
     ),

@@ -1,9 +1,14 @@
 import * as common from "@grafana/grafana-foundation-sdk/common";
 
 import type { Line } from "../frame.js";
-import { graph, stacked } from "../panels.js";
+import { graph, stacked, type Curve, type Panel, type Unit } from "../panels.js";
 import * as promql from "../promql.js";
 import { level, limit, rate, series, thresholds } from "./curves.js";
+
+/** Parts of a whole, from a source that is off until the user does what `how` says. */
+function optIn(title: string, how: string, unit: Unit, parts: Curve): Panel {
+  return stacked(graph(title, `${how}. Not in host mode.`, unit, [parts])).noValue(how);
+}
 
 export const runtime: Line[] = [
   "Threads and classes",
@@ -37,7 +42,7 @@ export const runtime: Line[] = [
       [
         {
           legend: "used",
-          expression: `sum without (pool) (${series("jvm_memory_pool_used_bytes", 'pool=~"Code ?Cache|CodeHeap .*|JIT code cache"')})`,
+          expression: `sum without (pool) (${series("jvm_memory_pool_used_bytes", promql.codeHeaps)})`,
         },
         thresholds('pool="code_cache"'),
       ],
@@ -90,5 +95,20 @@ export const container: Line[] = [
         },
       ],
     ).fillOpacity(0),
+  ],
+  "Opt-in",
+  [
+    optIn(
+      "Native memory",
+      "Set collectors: {native_memory: true}, and start the JVM with -XX:NativeMemoryTracking=summary",
+      "bytes",
+      level("{{pool}}", "jvm_native_memory_committed_bytes", 'pool!="Total"'),
+    ),
+    optIn(
+      "CPU by thread group",
+      "Set collectors: {thread_groups: true}",
+      "percentunit",
+      rate("{{group}}", "jvm_thread_group_cpu_seconds_total"),
+    ),
   ],
 ];

@@ -5,6 +5,7 @@ metadata:
   name: jvm-exporter
   annotations:
     config.kubernetes.io/local-config: "true"
+variable: JAVA_TOOL_OPTIONS
 option: -agentpath:/opt/jvm_exporter/libjvm_exporter.so=9404:/etc/jvm_exporter/config.yaml
 port:
   name: jvm-metrics

@@ -23,6 +23,8 @@ spec:
             limits: {cpu: 100m, memory: 32Mi}
           securityContext:
             runAsNonRoot: true
+            # Or it would inherit the pod's, which may be root.
+            runAsUser: 65534
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}

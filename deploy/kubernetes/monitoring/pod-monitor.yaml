@@ -1,5 +1,4 @@
-# Scrapes agents and host-mode pods in every namespace. The job is called <namespace>/jvm-exporter, a name that the
-# alert JvmExporterDown recognises.
+# Scrapes agents and host-mode pods in every namespace, once they are running.
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:
@@ -14,4 +13,5 @@ spec:
     - port: jvm-metrics
       interval: 15s
       relabelings:
+        - {action: keep, sourceLabels: [__meta_kubernetes_pod_phase], regex: Running}
         - {action: replace, sourceLabels: [__meta_kubernetes_pod_node_name], targetLabel: node}

@@ -13,125 +13,144 @@ spec:
             jvm_gc_live_data_bytes / ignoring (pool) group_right ()
             (jvm_memory_pool_max_bytes{pool=~".* Old Gen(eration)?|Tenured Gen|ZHeap|Shenandoah|tenured(-SOA)?|balanced-old|JavaHeap"} > 0)
 
-        # The share of time spent in GC pauses. Without a pause histogram, as in host mode, it is the JVM's own count.
-        - record: jvm:jvm_gc_pause_seconds:rate5m
+        # The same, as a share of the whole heap.
+        - record: pool:jvm_gc_live_data:heap_ratio
           expr: |
-            sum without (gc) (rate(jvm_gc_pause_seconds_sum[5m]))
-            or sum without (gc) (rate(jvm_gc_collection_seconds_sum{gc!~".*Cycles"}[5m]))
+            pool:jvm_gc_live_data:ratio * jvm_memory_pool_max_bytes / ignoring (pool, area) group_left () (jvm_memory_max_bytes{area="heap"} > 0)
+            or pool:jvm_gc_live_data:ratio
+
+        # The share of the heap that has outlived a collection of any kind. It includes old garbage, but unlike live data it is
+        # as new as the last pause. Where there are no survivor spaces it is live data.
+        - record: pool:jvm_memory_held:heap_ratio
+          expr: |
+            (jvm_memory_pool_used_bytes{pool=~".* Old Gen(eration)?|Tenured Gen|ZHeap|Shenandoah|tenured(-SOA)?|balanced-old|JavaHeap"} + ignoring (pool) group_left () sum without (pool) (
+              jvm_memory_pool_used_bytes{pool=~".*Survivor Space"} or jvm_memory_pool_collection_used_bytes{pool=~".*Eden Space"}
+            )) / ignoring (pool, area) group_left () (jvm_memory_max_bytes{area="heap"} > 0)
+            or pool:jvm_gc_live_data:heap_ratio
 
         # The timestamp catches a crossing from before the first scrape; the counter, one on a machine with a slow clock.
+        # Dead classes can fill Metaspace before they are unloaded, so its default counts only if it lasts.
         - alert: JvmMemoryThresholdCrossed
           expr: |
-            time() - (jvm_memory_threshold_last_crossing_timestamp_seconds > 0) < 600
-            or increase(jvm_memory_threshold_crossings_total[10m]) > 0
-            or jvm_memory_threshold_exceeded == 1
-          labels: {severity: warning}
+            time() - (jvm_memory_threshold_last_crossing_timestamp_seconds{threshold!="metaspace"} > 0) < 600
+            or increase(jvm_memory_threshold_crossings_total{threshold!="metaspace"}[10m]) > 0 and max_over_time(jvm_memory_threshold_crossings_total{threshold!="metaspace"}[10m]) > min_over_time(jvm_memory_threshold_crossings_total{threshold!="metaspace"}[10m])
+            or jvm_memory_threshold_exceeded == 1 unless min_over_time(jvm_memory_threshold_exceeded{threshold="metaspace"}[1m]) == 0
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $labels.pool }} crossed the threshold {{ $labels.threshold }}.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} crossed the threshold {{ $labels.threshold }}."
             runbook: docs/runbook.md#jvmmemorythresholdcrossed
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmemorythresholdcrossed'
 
-        # G1 can free old regions long before it measures live data again, so present usage has to agree.
+        # An old pool that is only a part of the heap is healthy until it is nearly all full. G1 can free old regions long
+        # before it measures live data again, so present usage has to agree.
         - alert: JvmHeapFullAfterGc
           expr: |
-            pool:jvm_gc_live_data:ratio > 0.9
+            pool:jvm_gc_live_data:ratio > 0.9 and (pool:jvm_gc_live_data:heap_ratio > 0.9 or pool:jvm_gc_live_data:ratio > 0.98)
             unless jvm_memory_pool_used_bytes / jvm_memory_pool_max_bytes <= 0.9
-          for: 5m
-          labels: {severity: critical}
+          for: 2m
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $labels.pool }} is {{ $value | humanizePercentage }} full after collection.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full after collection."
             runbook: docs/runbook.md#jvmheapfullaftergc
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfullaftergc'
 
-        # A trend alone would fire on one step, such as a cache being loaded: the floor must also rise twice running.
+        # Until 70% this cannot be told from a warm-up. It must be rising now and have risen before, which rules out a
+        # step; live data that has grown too rules out old garbage. Once it fires, any rise keeps it so.
+        - alert: JvmHeapFillingFast
+          expr: |
+            pool:jvm_memory_held:heap_ratio > 0.71
+            and pool:jvm_memory_held:heap_ratio + 300 * deriv(pool:jvm_memory_held:heap_ratio[2m]) > 1
+            and pool:jvm_memory_held:heap_ratio - pool:jvm_memory_held:heap_ratio offset 45s > 0.03
+            and pool:jvm_memory_held:heap_ratio offset 2m - min_over_time(pool:jvm_memory_held:heap_ratio[4m] offset 2m) > 0.08
+            and pool:jvm_gc_live_data:heap_ratio > 0.5
+            unless pool:jvm_gc_live_data:heap_ratio - pool:jvm_gc_live_data:heap_ratio offset 4m < 0.1
+            or pool:jvm_memory_held:heap_ratio > pool:jvm_memory_held:heap_ratio offset 3m + 0.02
+              and ignoring (alertname, alertstate, severity) ALERTS{alertname="JvmHeapFillingFast"}
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value | humanizePercentage }} of the heap is held, and at this rate it is full within 5 minutes."
+            runbook: docs/runbook.md#jvmheapfillingfast
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfillingfast'
+
+        # The same over hours, on the lowest value of each.
         - alert: JvmHeapLeak
           expr: |
-            pool:jvm_gc_live_data:ratio > 0.5
-            and predict_linear(pool:jvm_gc_live_data:ratio[3h], 6 * 3600) > 1
-            and min_over_time(pool:jvm_gc_live_data:ratio[1h]) > min_over_time(pool:jvm_gc_live_data:ratio[1h] offset 1h) + 0.01
-            and min_over_time(pool:jvm_gc_live_data:ratio[1h] offset 1h) > min_over_time(pool:jvm_gc_live_data:ratio[1h] offset 2h) + 0.01
-          for: 15m
-          labels: {severity: warning}
+            pool:jvm_gc_live_data:heap_ratio > 0.5 and pool:jvm_memory_held:heap_ratio > 0.71
+            and pool:jvm_memory_held:heap_ratio + 10 * (pool:jvm_memory_held:heap_ratio - pool:jvm_memory_held:heap_ratio offset 30m) > 1
+            and pool:jvm_memory_held:heap_ratio + 6 * (min_over_time(pool:jvm_memory_held:heap_ratio[1h]) - min_over_time(pool:jvm_memory_held:heap_ratio[1h] offset 1h)) > 1
+            and min_over_time(pool:jvm_memory_held:heap_ratio[1h]) > min_over_time(pool:jvm_memory_held:heap_ratio[1h] offset 1h) + 0.01
+            and min_over_time(pool:jvm_memory_held:heap_ratio[1h] offset 1h) > min_over_time(pool:jvm_memory_held:heap_ratio[1h] offset 2h) + 0.01
+            unless pool:jvm_gc_live_data:heap_ratio - pool:jvm_gc_live_data:heap_ratio offset 1h < 0.02
+          for: 5m
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours."
             runbook: docs/runbook.md#jvmheapleak
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapleak'
 
-        - alert: JvmGcOverhead
-          expr: jvm:jvm_gc_pause_seconds:rate5m > 0.1
-          for: 10m
-          labels: {severity: warning}
-          annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              GC pauses take {{ $value | humanizePercentage }} of the time.
-            runbook: docs/runbook.md#jvmgcoverhead
-
-        - alert: JvmGcDeathSpiral
-          expr: jvm:jvm_gc_pause_seconds:rate5m > 0.5
-          for: 2m
-          labels: {severity: critical}
-          annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              GC pauses take {{ $value | humanizePercentage }} of the time, and little work gets done.
-            runbook: docs/runbook.md#jvmgcdeathspiral
-
-        # Where single pauses are not seen, as in host mode, their mean stands in for the longest.
-        - alert: JvmLongGcPause
-          expr: |
-            max_over_time(jvm_gc_recent_longest_pause_seconds[5m]) > 2
-            or increase(jvm_gc_collection_seconds_sum{gc!~".*Cycles"}[5m]) / (increase(jvm_gc_collection_seconds_count[5m]) > 0) > 2
-              unless ignoring (gc) jvm_gc_recent_longest_pause_seconds
-          labels: {severity: warning}
-          annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $labels.gc }} paused the application for {{ $value | humanizeDuration }}.
-            runbook: docs/runbook.md#jvmlonggcpause
-
-        - alert: JvmStalled
-          expr: jvm_stalled_seconds > 5
-          labels: {severity: critical}
-          annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              the JVM has been stopped for {{ $value | humanizeDuration }}, and still is.
-            runbook: docs/runbook.md#jvmstalled
-
-        - alert: JvmSlowSafepoints
-          expr: rate(jvm_safepoint_sync_seconds_total[5m]) > 0.02
-          labels: {severity: warning}
-          annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              waiting for threads to reach safepoints takes {{ $value | humanizePercentage }} of the time.
-            runbook: docs/runbook.md#jvmslowsafepoints
-
-        # A counter that is above 0 at its first scrape shows no increase, so a young JVM is judged by its total.
+        # A counter that is above 0 at its first scrape shows no increase. So a JVM that is young, or whose last error is,
+        # is judged by its total.
         - alert: JvmOutOfMemory
           expr: |
-            increase(jvm_resource_exhausted_total[10m]) > 0
+            increase(jvm_resource_exhausted_total[10m]) > 0 and max_over_time(jvm_resource_exhausted_total[10m]) > min_over_time(jvm_resource_exhausted_total[10m])
             or jvm_resource_exhausted_total > 0 and ignoring (resource) time() - process_start_time_seconds < 600
-          labels: {severity: critical}
+            or (jvm_resource_exhausted_total > 0 unless jvm_resource_exhausted_total offset 10m)
+              and ignoring (resource, type) time() - jvm_incident_last_timestamp_seconds{type="out_of_memory"} < 600
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              OutOfMemoryError ({{ $labels.resource }}).
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: OutOfMemoryError ({{ $labels.resource }})."
             runbook: docs/runbook.md#jvmoutofmemory
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmoutofmemory'
 
+        # The limit applies to committed memory, which can stay high after classes have gone. The default threshold knows
+        # whether they have.
         - alert: JvmMetaspaceNearLimit
-          expr: jvm_memory_pool_used_bytes{pool=~"Metaspace|Compressed Class Space"} / (jvm_memory_pool_max_bytes > 0) > 0.9
+          expr: |
+            jvm_memory_pool_used_bytes{pool=~"Metaspace|Compressed Class Space"} / (jvm_memory_pool_max_bytes > 0) > 0.9
+            or jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"} / (jvm_memory_pool_max_bytes > 0) > 0.9
+              and ignoring (threshold, kind) jvm_memory_threshold_exceeded{threshold="metaspace"} == 1
           for: 5m
-          labels: {severity: warning}
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $labels.pool }} is {{ $value | humanizePercentage }} full.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full."
             runbook: docs/runbook.md#jvmmetaspacenearlimit
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacenearlimit'
+
+        # Where classes come and go, usage falls now and then.
+        - alert: JvmMetaspaceFilling
+          expr: |
+            jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"} / (jvm_memory_pool_max_bytes > 0) > 0.6
+            and jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"} + 180 * deriv(jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"}[1m]) > jvm_memory_pool_max_bytes
+            and jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"} + 180 * deriv(jvm_memory_pool_committed_bytes{pool=~"Metaspace|Compressed Class Space"}[1m] offset 1m) > jvm_memory_pool_max_bytes
+            and jvm_memory_pool_used_bytes > 0.9 * max_over_time(jvm_memory_pool_used_bytes{pool=~"Metaspace|Compressed Class Space"}[10m])
+            and min_over_time(jvm_memory_pool_used_bytes{pool=~"Metaspace|Compressed Class Space"}[1m]) >= jvm_memory_pool_used_bytes offset 1m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full, and at this rate runs out within 3 minutes."
+            runbook: docs/runbook.md#jvmmetaspacefilling
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacefilling'
+
+        # A JVM that recycles its buffers also runs up to the limit, but has fallen from there before.
+        - alert: JvmDirectBuffersFilling
+          expr: |
+            jvm_buffer_pool_capacity_bytes{pool="direct"} / (jvm_buffer_pool_max_bytes > 0) > 0.6
+            and jvm_buffer_pool_capacity_bytes{pool="direct"} + 180 * deriv(jvm_buffer_pool_capacity_bytes{pool="direct"}[1m]) > jvm_buffer_pool_max_bytes
+            and jvm_buffer_pool_capacity_bytes{pool="direct"} + 180 * deriv(jvm_buffer_pool_capacity_bytes{pool="direct"}[1m] offset 1m) > jvm_buffer_pool_max_bytes
+            and jvm_buffer_pool_capacity_bytes{pool="direct"} >= max_over_time(jvm_buffer_pool_capacity_bytes{pool="direct"}[1h])
+            and min_over_time(jvm_buffer_pool_capacity_bytes{pool="direct"}[1m]) >= jvm_buffer_pool_capacity_bytes{pool="direct"} offset 1m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: direct buffers take {{ $value | humanizePercentage }} of their limit, and at this rate run out within 3 minutes."
+            runbook: docs/runbook.md#jvmdirectbuffersfilling
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmdirectbuffersfilling'
 
         # One code heap overflows into the next, so only their sum matters.
         - alert: JvmCodeCacheNearLimit
@@ -139,32 +158,144 @@ spec:
             sum without (pool) (jvm_memory_pool_used_bytes{pool=~"Code ?Cache|CodeHeap .*|JIT code cache"})
             / sum without (pool) (jvm_memory_pool_max_bytes{pool=~"Code ?Cache|CodeHeap .*|JIT code cache"} > 0) > 0.9
           for: 15m
-          labels: {severity: warning, pool: code_cache}
+          labels:
+            severity: warning
+            pool: code_cache
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              the code cache is {{ $value | humanizePercentage }} full.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the code cache is {{ $value | humanizePercentage }} full."
             runbook: docs/runbook.md#jvmcodecachenearlimit
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcodecachenearlimit'
+
+        # The container's memory less what the JVM's pools have touched: they grow at first, but have limits of their own.
+        - record: jvm:jvm_container_memory_native:bytes
+          expr: jvm_container_memory_unreclaimable_bytes - sum without (pool) (jvm_memory_pool_peak_used_bytes)
 
         - alert: JvmContainerMemoryNearLimit
           expr: jvm_container_memory_unreclaimable_bytes / jvm_container_memory_limit_bytes > 0.95
           for: 5m
-          labels: {severity: critical, pool: container}
+          labels:
+            severity: critical
+            pool: container
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              the container uses {{ $value | humanizePercentage }} of its memory limit, at which the kernel kills it.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the container uses {{ $value | humanizePercentage }} of its memory limit, at which the kernel kills it."
             runbook: docs/runbook.md#jvmcontainermemorynearlimit
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcontainermemorynearlimit'
+
+        - alert: JvmContainerMemoryFilling
+          expr: |
+            jvm_container_memory_unreclaimable_bytes / jvm_container_memory_limit_bytes > 0.7
+            and jvm_container_memory_unreclaimable_bytes + 300 * deriv(jvm:jvm_container_memory_native:bytes[1m]) > jvm_container_memory_limit_bytes
+            and jvm_container_memory_unreclaimable_bytes + 300 * deriv(jvm:jvm_container_memory_native:bytes[1m] offset 1m) > jvm_container_memory_limit_bytes
+          labels:
+            severity: critical
+            pool: container
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the container uses {{ $value | humanizePercentage }} of its memory limit, and native memory will fill it within 5 minutes."
+            runbook: docs/runbook.md#jvmcontainermemoryfilling
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcontainermemoryfilling'
+
+        # The share of time spent in GC pauses. Without a pause histogram, as in host mode, it is the JVM's own count.
+        - record: jvm:jvm_gc_pause_seconds:rate5m
+          expr: |
+            sum without (gc) (rate(jvm_gc_pause_seconds_sum[5m]))
+            or sum without (gc) (rate(jvm_gc_collection_seconds_sum{gc!~".*Cycles"}[5m]))
+
+        # The same, where scrapes are frequent enough.
+        - record: jvm:jvm_gc_pause_seconds:rate1m
+          expr: |
+            sum without (gc) (rate(jvm_gc_pause_seconds_sum[1m]))
+            or sum without (gc) (rate(jvm_gc_collection_seconds_sum{gc!~".*Cycles"}[1m]))
+
+        - alert: JvmGcOverhead
+          expr: jvm:jvm_gc_pause_seconds:rate5m > 0.1
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time."
+            runbook: docs/runbook.md#jvmgcoverhead
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcoverhead'
+
+        - alert: JvmGcDeathSpiral
+          expr: (jvm:jvm_gc_pause_seconds:rate1m or jvm:jvm_gc_pause_seconds:rate5m) > 0.5
+          for: 15s
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time, and little work gets done."
+            runbook: docs/runbook.md#jvmgcdeathspiral
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcdeathspiral'
+
+        # ZGC and Shenandoah hold up the threads that allocate, and only the causes of their cycles tell. One burst is let go.
+        # Shenandoah can also slow them down with no such cause, and then runs one cycle after another.
+        - alert: JvmAllocationStalls
+          expr: |
+            sum without (gc, cause) (increase(jvm_gc_cause_pauses_total{gc=~"(ZGC|Shenandoah).*", cause=~"Allocation (Stall|Failure.*)"}[45s])) > 0
+            and sum without (gc, cause) (increase(jvm_gc_cause_pauses_total{gc=~"(ZGC|Shenandoah).*", cause=~"Allocation (Stall|Failure.*)"}[45s] offset 45s)) > 0
+            or sum without (gc) (rate(jvm_gc_collection_seconds_sum{gc="Shenandoah Cycles"}[45s])) > 0.8
+            and sum without (gc) (rate(jvm_gc_collection_seconds_sum{gc="Shenandoah Cycles"}[45s] offset 30s)) > 0.8
+            and ignoring (pool) pool:jvm_gc_live_data:heap_ratio > 0.5
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the collector cannot keep up, and threads stall when they allocate."
+            runbook: docs/runbook.md#jvmallocationstalls
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmallocationstalls'
+
+        # Where single pauses are not seen, as in host mode, their mean stands in for the longest.
+        - alert: JvmLongGcPause
+          expr: |
+            max_over_time(jvm_gc_recent_longest_pause_seconds[5m]) > 2
+            or increase(jvm_gc_collection_seconds_sum{gc!~".*Cycles"}[5m]) / (increase(jvm_gc_collection_seconds_count[5m]) > 0) > 2
+              unless ignoring (gc) last_over_time(jvm_gc_recent_longest_pause_seconds[5m])
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.gc }} paused the application for {{ $value | humanizeDuration }}."
+            runbook: docs/runbook.md#jvmlonggcpause
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmlonggcpause'
+
+        - alert: JvmStalled
+          expr: jvm_stalled_seconds > 5
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM has been stopped for {{ $value | humanizeDuration }}, and still is."
+            runbook: docs/runbook.md#jvmstalled
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmstalled'
+
+        # Host mode has the time in all safepoints between two scrapes, of which each but one is allowed 0.1 s.
+        - alert: JvmLongStall
+          expr: |
+            max_over_time(jvm_recent_longest_stall_seconds[5m]) > 5
+            or max_over_time(
+              (idelta(jvm_safepoint_seconds_total{pid!=""}[2m]) - 0.1 * (idelta(jvm_safepoints_total[2m]) > 0) + 0.1)[5m:15s]
+            ) > 5
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM was stopped for {{ $value | humanizeDuration }}."
+            runbook: docs/runbook.md#jvmlongstall
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmlongstall'
+
+        - alert: JvmSlowSafepoints
+          expr: rate(jvm_safepoint_sync_seconds_total[5m]) > 0.02
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: waiting for threads to reach safepoints takes {{ $value | humanizePercentage }} of the time."
+            runbook: docs/runbook.md#jvmslowsafepoints
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmslowsafepoints'
 
         - alert: JvmDeadlock
           expr: jvm_threads_deadlocked > 0
           for: 1m
-          labels: {severity: critical}
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $value }} threads are deadlocked.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads are deadlocked."
             runbook: docs/runbook.md#jvmdeadlock
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmdeadlock'
 
         - alert: JvmThreadLeak
           expr: |
@@ -172,14 +303,26 @@ spec:
             and min_over_time(jvm_threads_current[30m]) > min_over_time(jvm_threads_current[30m] offset 30m) + 25
             and min_over_time(jvm_threads_current[30m] offset 30m) > min_over_time(jvm_threads_current[30m] offset 1h) + 25
           for: 30m
-          labels: {severity: warning}
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $value }} threads, and the number keeps growing.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and the number keeps growing."
             runbook: docs/runbook.md#jvmthreadleak
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadleak'
 
-        # Programs of every kind export process_*: jvm_threads_current keeps this rule and the next two to JVMs.
+        - alert: JvmThreadSurge
+          expr: |
+            jvm_threads_current
+            and jvm_threads_current - jvm_threads_current offset 1m > 400
+            and jvm_threads_current offset 1m - jvm_threads_current offset 2m > 400
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and over 400 more each minute."
+            runbook: docs/runbook.md#jvmthreadsurge
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadsurge'
+
+        # Programs of every kind export process_*: jvm_threads_current keeps each rule on those to JVMs.
         - alert: JvmFileDescriptorLeak
           expr: |
             process_open_fds
@@ -188,68 +331,137 @@ spec:
             and min_over_time(process_open_fds[30m] offset 30m) > min_over_time(process_open_fds[30m] offset 1h) + 10
             and jvm_threads_current
           for: 15m
-          labels: {severity: warning}
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $value }} open file descriptors, which at this rate run out within 6 hours.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} open file descriptors, which at this rate run out within 6 hours."
             runbook: docs/runbook.md#jvmfiledescriptorleak
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmfiledescriptorleak'
+
+        - alert: JvmFileDescriptorSurge
+          expr: |
+            process_open_fds
+            and process_open_fds - process_open_fds offset 1m > 400
+            and process_open_fds offset 1m - process_open_fds offset 2m > 400
+            and jvm_threads_current
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} open file descriptors, and over 400 more each minute."
+            runbook: docs/runbook.md#jvmfiledescriptorsurge
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmfiledescriptorsurge'
 
         - alert: JvmFileDescriptorsNearLimit
           expr: process_open_fds / (process_max_fds > 0) > 0.9 and jvm_threads_current
-          for: 5m
-          labels: {severity: critical}
+          for: 1m
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              {{ $value | humanizePercentage }} of the file descriptors are in use.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value | humanizePercentage }} of the file descriptors are in use."
             runbook: docs/runbook.md#jvmfiledescriptorsnearlimit
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmfiledescriptorsnearlimit'
 
-        # In host mode a restart is a new pid: the alert is on a young JVM whose app has had three others start and end.
+        # The JVM rounds a quota up to whole processors. Host mode has only the quota.
+        - alert: JvmCpuPinned
+          expr: |
+            rate(process_cpu_seconds_total[2m])
+              / (jvm_container_cpu_limit_cores < jvm_available_processors or jvm_available_processors or jvm_container_cpu_limit_cores)
+            > 0.8
+          for: 2m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: it uses {{ $value | humanizePercentage }} of the CPU that it may have."
+            runbook: docs/runbook.md#jvmcpupinned
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcpupinned'
+
+        - alert: JvmCpuThrottled
+          expr: rate(jvm_container_cpu_throttled_periods_total[2m]) / rate(jvm_container_cpu_periods_total[2m]) > 0.5
+          for: 3m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the container uses up its CPU quota in {{ $value | humanizePercentage }} of its periods."
+            runbook: docs/runbook.md#jvmcputhrottled
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcputhrottled'
+
+        # In host mode every run has a new pid. An app is taken for a service, not a tool, if one has lasted 30 minutes.
+        - record: app:jvm_process_age_seconds:max
+          expr: max without (pid) (time() - process_start_time_seconds{pid!=""} and jvm_threads_current)
+
+        - alert: JvmRestarted
+          expr: |
+            process_start_time_seconds{pid=""} > min_over_time(process_start_time_seconds[10m]) and jvm_threads_current
+            or process_start_time_seconds{pid!=""} > time() - 600 and jvm_threads_current
+              and ignoring (pid) count without (pid) (last_over_time(process_start_time_seconds{pid!=""}[15m]) < time() - 1800 unless process_start_time_seconds)
+          labels:
+            severity: info
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted."
+            runbook: docs/runbook.md#jvmrestarted
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestarted'
+
+        # In host mode the alert is on a young JVM of a service that has had three others start and end. It does without
+        # changes(), which in VictoriaMetrics also counts a series' first sample.
         - alert: JvmRestartLoop
           expr: |
-            changes(process_start_time_seconds{pid=""}[30m]) >= 3 and last_over_time(jvm_threads_current[30m])
-            or process_start_time_seconds{pid!=""} > time() - 1800 and jvm_threads_current and ignoring (pid) count without (pid) (
-              last_over_time(process_start_time_seconds{pid!=""}[30m]) > time() - 1800 unless process_start_time_seconds
-            ) >= 3
-          labels: {severity: critical}
+            resets((-process_start_time_seconds{pid=""})[30m:15s]) >= 3 and last_over_time(jvm_threads_current[30m])
+            or process_start_time_seconds{pid!=""} > time() - 1800 and jvm_threads_current and ignoring (pid) max_over_time(app:jvm_process_age_seconds:max[6h]) > 1800
+              and ignoring (pid) count without (pid) (last_over_time(process_start_time_seconds{pid!=""}[30m]) > time() - 1800 unless process_start_time_seconds) >= 3
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              restarted at least 3 times in 30 minutes.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted at least 3 times in 30 minutes."
             runbook: docs/runbook.md#jvmrestartloop
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestartloop'
 
-        # A target is ours if its job's name says so, if it has answered lately, or if this alert already has it.
+        # Host mode goes on answering when a JVM has died.
+        - alert: JvmGone
+          expr: |
+            max_over_time(app:jvm_process_age_seconds:max[1h]) > 1800
+            unless count without (pid) (process_start_time_seconds)
+            and on (job, instance) up == 1
+          for: 2m
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: no JVM of {{ $labels.app }} is running any more."
+            runbook: docs/runbook.md#jvmgone
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgone'
+
+        # A target is ours if it has answered lately, if this alert already has it, or if its job's name says so. But a pod
+        # that has never answered may only be starting.
         - alert: JvmExporterDown
           expr: |
             up == 0 and on (job, instance) (
-              up{job=~"jvm|.*jvm[-_]exporter.*"} or last_over_time(jvm_exporter_build_info[1h]) or ALERTS{alertname="JvmExporterDown"}
+              last_over_time(jvm_exporter_build_info[1h]) or ALERTS{alertname="JvmExporterDown"}
+              or up{job=~"jvm|.*jvm[-_]exporter.*", pod=""}
             )
           for: 2m
-          labels: {severity: critical}
+          labels:
+            severity: critical
           annotations:
-            summary: >-
-              {{ $labels.instance }}:
-              the exporter does not answer.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the exporter does not answer."
             runbook: docs/runbook.md#jvmexporterdown
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmexporterdown'
 
         # Other sources have periods of their own, some of them long.
         - alert: JvmExporterStale
           expr: jvm_exporter_collector_age_seconds{collector=~"memory|perfdata"} > 60
           for: 5m
-          labels: {severity: warning}
+          labels:
+            severity: warning
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              memory pools were last sampled {{ $value | humanizeDuration }} ago.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: memory pools were last sampled {{ $value | humanizeDuration }} ago."
             runbook: docs/runbook.md#jvmexporterstale
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmexporterstale'
 
         - alert: JvmExporterCollectorFailing
           expr: jvm_exporter_collector_success == 0
           for: 15m
-          labels: {severity: info}
+          labels:
+            severity: info
           annotations:
-            summary: >-
-              {{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}:
-              the source {{ $labels.collector }} is failing.
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the source {{ $labels.collector }} is failing."
             runbook: docs/runbook.md#jvmexportercollectorfailing
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmexportercollectorfailing'

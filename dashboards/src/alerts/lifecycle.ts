@@ -1,0 +1,81 @@
+// JVMs that restart or die, and the exporter's own health.
+
+import { duration, lines, type Rule } from "./rule.js";
+
+const started = 'process_start_time_seconds{pid!=""}';
+const age = "app:jvm_process_age_seconds:max";
+/** How many JVMs of the app have ended within the window, of those that `also` lets through. */
+const ended = (window: string, also = ""): string =>
+  `count without (pid) (last_over_time(${started}[${window}])${also} unless process_start_time_seconds)`;
+const isService = `max_over_time(${age}[6h]) > 1800`;
+
+export const lifecycle: Rule[] = [
+  {
+    record: age,
+    why: "In host mode every run has a new pid. An app is taken for a service, not a tool, if one has lasted 30 minutes.",
+    expr: `max without (pid) (time() - ${started} and jvm_threads_current)`,
+  },
+  {
+    alert: "JvmRestarted",
+    expr: lines(
+      'process_start_time_seconds{pid=""} > min_over_time(process_start_time_seconds[10m]) and jvm_threads_current',
+      `or ${started} > time() - 600 and jvm_threads_current`,
+      `  and ignoring (pid) ${ended("15m", " < time() - 1800")}`,
+    ),
+    severity: "info",
+    summary: "restarted.",
+  },
+  {
+    alert: "JvmRestartLoop",
+    why: `In host mode the alert is on a young JVM of a service that has had three others start and end. It does without
+      changes(), which in VictoriaMetrics also counts a series' first sample.`,
+    expr: lines(
+      'resets((-process_start_time_seconds{pid=""})[30m:15s]) >= 3 and last_over_time(jvm_threads_current[30m])',
+      `or ${started} > time() - 1800 and jvm_threads_current and ignoring (pid) ${isService}`,
+      `  and ignoring (pid) ${ended("30m", " > time() - 1800")} >= 3`,
+    ),
+    severity: "critical",
+    summary: "restarted at least 3 times in 30 minutes.",
+  },
+  {
+    alert: "JvmGone",
+    why: "Host mode goes on answering when a JVM has died.",
+    expr: lines(
+      `max_over_time(${age}[1h]) > 1800`,
+      "unless count without (pid) (process_start_time_seconds)",
+      "and on (job, instance) up == 1",
+    ),
+    for: "2m",
+    severity: "critical",
+    summary: "no JVM of {{ $labels.app }} is running any more.",
+  },
+  {
+    alert: "JvmExporterDown",
+    why: `A target is ours if it has answered lately, if this alert already has it, or if its job's name says so. But a pod
+      that has never answered may only be starting.`,
+    expr: lines(
+      "up == 0 and on (job, instance) (",
+      '  last_over_time(jvm_exporter_build_info[1h]) or ALERTS{alertname="JvmExporterDown"}',
+      '  or up{job=~"jvm|.*jvm[-_]exporter.*", pod=""}',
+      ")",
+    ),
+    for: "2m",
+    severity: "critical",
+    summary: "the exporter does not answer.",
+  },
+  {
+    alert: "JvmExporterStale",
+    why: "Other sources have periods of their own, some of them long.",
+    expr: 'jvm_exporter_collector_age_seconds{collector=~"memory|perfdata"} > 60',
+    for: "5m",
+    severity: "warning",
+    summary: `memory pools were last sampled ${duration} ago.`,
+  },
+  {
+    alert: "JvmExporterCollectorFailing",
+    expr: "jvm_exporter_collector_success == 0",
+    for: "15m",
+    severity: "info",
+    summary: "the source {{ $labels.collector }} is failing.",
+  },
+];

@@ -1,0 +1,90 @@
+import { codeHeaps } from "../promql.js";
+import { lines, percentage, type Rule } from "./rule.js";
+
+const metaspace = 'pool=~"Metaspace|Compressed Class Space"';
+const metaspaceTaken = `jvm_memory_pool_committed_bytes{${metaspace}}`;
+const direct = 'jvm_buffer_pool_capacity_bytes{pool="direct"}';
+const container = "jvm_container_memory_unreclaimable_bytes";
+const native = "jvm:jvm_container_memory_native:bytes";
+
+/** Whether `level` reaches `limit` within `seconds`, at the rate that `growing` had in each of the last two minutes. */
+function reaches(level: string, limit: string, seconds: number, growing = level): string[] {
+  return ["", " offset 1m"].map(
+    (offset) => `and ${level} + ${String(seconds)} * deriv(${growing}[1m]${offset}) > ${limit}`,
+  );
+}
+
+export const outsideTheHeap: Rule[] = [
+  {
+    alert: "JvmMetaspaceNearLimit",
+    why: `The limit applies to committed memory, which can stay high after classes have gone. The default threshold knows
+      whether they have.`,
+    expr: lines(
+      `jvm_memory_pool_used_bytes{${metaspace}} / (jvm_memory_pool_max_bytes > 0) > 0.9`,
+      `or ${metaspaceTaken} / (jvm_memory_pool_max_bytes > 0) > 0.9`,
+      '  and ignoring (threshold, kind) jvm_memory_threshold_exceeded{threshold="metaspace"} == 1',
+    ),
+    for: "5m",
+    severity: "warning",
+    summary: `{{ $labels.pool }} is ${percentage} full.`,
+  },
+  {
+    alert: "JvmMetaspaceFilling",
+    why: "Where classes come and go, usage falls now and then.",
+    expr: lines(
+      `${metaspaceTaken} / (jvm_memory_pool_max_bytes > 0) > 0.6`,
+      ...reaches(metaspaceTaken, "jvm_memory_pool_max_bytes", 180),
+      `and jvm_memory_pool_used_bytes > 0.9 * max_over_time(jvm_memory_pool_used_bytes{${metaspace}}[10m])`,
+      `and min_over_time(jvm_memory_pool_used_bytes{${metaspace}}[1m]) >= jvm_memory_pool_used_bytes offset 1m`,
+    ),
+    severity: "warning",
+    summary: `{{ $labels.pool }} is ${percentage} full, and at this rate runs out within 3 minutes.`,
+  },
+  {
+    alert: "JvmDirectBuffersFilling",
+    why: "A JVM that recycles its buffers also runs up to the limit, but has fallen from there before.",
+    expr: lines(
+      `${direct} / (jvm_buffer_pool_max_bytes > 0) > 0.6`,
+      ...reaches(direct, "jvm_buffer_pool_max_bytes", 180),
+      `and ${direct} >= max_over_time(${direct}[1h])`,
+      `and min_over_time(${direct}[1m]) >= ${direct} offset 1m`,
+    ),
+    severity: "warning",
+    summary: `direct buffers take ${percentage} of their limit, and at this rate run out within 3 minutes.`,
+  },
+  {
+    alert: "JvmCodeCacheNearLimit",
+    why: "One code heap overflows into the next, so only their sum matters.",
+    expr: lines(
+      `sum without (pool) (jvm_memory_pool_used_bytes{${codeHeaps}})`,
+      `/ sum without (pool) (jvm_memory_pool_max_bytes{${codeHeaps}} > 0) > 0.9`,
+    ),
+    for: "15m",
+    severity: "warning",
+    labels: { pool: "code_cache" },
+    summary: `the code cache is ${percentage} full.`,
+  },
+  {
+    record: native,
+    why: "The container's memory less what the JVM's pools have touched: they grow at first, but have limits of their own.",
+    expr: `${container} - sum without (pool) (jvm_memory_pool_peak_used_bytes)`,
+  },
+  {
+    alert: "JvmContainerMemoryNearLimit",
+    expr: `${container} / jvm_container_memory_limit_bytes > 0.95`,
+    for: "5m",
+    severity: "critical",
+    labels: { pool: "container" },
+    summary: `the container uses ${percentage} of its memory limit, at which the kernel kills it.`,
+  },
+  {
+    alert: "JvmContainerMemoryFilling",
+    expr: lines(
+      `${container} / jvm_container_memory_limit_bytes > 0.7`,
+      ...reaches(container, "jvm_container_memory_limit_bytes", 300, native),
+    ),
+    severity: "critical",
+    labels: { pool: "container" },
+    summary: `the container uses ${percentage} of its memory limit, and native memory will fill it within 5 minutes.`,
+  },
+];

@@ -1,0 +1,88 @@
+// Threads, descriptors and CPU.
+
+import { lines, percentage, type Rule } from "./rule.js";
+
+/** The half-hourly low has risen by more than this, twice running. */
+function creeps(series: string, by: number): string[] {
+  const low = (offset: string): string => `min_over_time(${series}[30m]${offset})`;
+  return [
+    `and ${low("")} > ${low(" offset 30m")} + ${String(by)}`,
+    `and ${low(" offset 30m")} > ${low(" offset 1h")} + ${String(by)}`,
+  ];
+}
+
+/** It has risen by more than 400 in each of the last two minutes. */
+function surges(series: string): string[] {
+  return [`and ${series} - ${series} offset 1m > 400`, `and ${series} offset 1m - ${series} offset 2m > 400`];
+}
+
+/** Programs of every kind export process_*. */
+const ofJvms = "and jvm_threads_current";
+
+export const resources: Rule[] = [
+  {
+    alert: "JvmDeadlock",
+    expr: "jvm_threads_deadlocked > 0",
+    for: "1m",
+    severity: "critical",
+    summary: "{{ $value }} threads are deadlocked.",
+  },
+  {
+    alert: "JvmThreadLeak",
+    expr: lines("jvm_threads_current > 500", ...creeps("jvm_threads_current", 25)),
+    for: "30m",
+    severity: "warning",
+    summary: "{{ $value }} threads, and the number keeps growing.",
+  },
+  {
+    alert: "JvmThreadSurge",
+    expr: lines("jvm_threads_current", ...surges("jvm_threads_current")),
+    severity: "warning",
+    summary: "{{ $value }} threads, and over 400 more each minute.",
+  },
+  {
+    alert: "JvmFileDescriptorLeak",
+    why: "Programs of every kind export process_*: jvm_threads_current keeps each rule on those to JVMs.",
+    expr: lines(
+      "process_open_fds",
+      "and predict_linear(process_open_fds[90m], 6 * 3600) > process_max_fds",
+      ...creeps("process_open_fds", 10),
+      ofJvms,
+    ),
+    for: "15m",
+    severity: "warning",
+    summary: "{{ $value }} open file descriptors, which at this rate run out within 6 hours.",
+  },
+  {
+    alert: "JvmFileDescriptorSurge",
+    expr: lines("process_open_fds", ...surges("process_open_fds"), ofJvms),
+    severity: "warning",
+    summary: "{{ $value }} open file descriptors, and over 400 more each minute.",
+  },
+  {
+    alert: "JvmFileDescriptorsNearLimit",
+    expr: `process_open_fds / (process_max_fds > 0) > 0.9 ${ofJvms}`,
+    for: "1m",
+    severity: "critical",
+    summary: `${percentage} of the file descriptors are in use.`,
+  },
+  {
+    alert: "JvmCpuPinned",
+    why: "The JVM rounds a quota up to whole processors. Host mode has only the quota.",
+    expr: lines(
+      "rate(process_cpu_seconds_total[2m])",
+      "  / (jvm_container_cpu_limit_cores < jvm_available_processors or jvm_available_processors or jvm_container_cpu_limit_cores)",
+      "> 0.8",
+    ),
+    for: "2m",
+    severity: "warning",
+    summary: `it uses ${percentage} of the CPU that it may have.`,
+  },
+  {
+    alert: "JvmCpuThrottled",
+    expr: "rate(jvm_container_cpu_throttled_periods_total[2m]) / rate(jvm_container_cpu_periods_total[2m]) > 0.5",
+    for: "3m",
+    severity: "warning",
+    summary: `the container uses up its CPU quota in ${percentage} of its periods.`,
+  },
+];
