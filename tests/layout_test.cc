@@ -16,11 +16,12 @@ using testing::IsEmpty;
 
 /// A folder may include its own headers, and those of the folders before it.
 constexpr auto kOrder = std::to_array<std::string_view>({
-    "metrics/model",   "metrics/catalog", "metrics/incidents", "metrics/heap",  "metrics/jvm",                        //
-    "hooks/source",    "hooks/jvm",       "hooks/process",     "hooks/hotspot", "hooks/openj9",  "hooks/management",  //
-    "hooks/jvmti",     "hooks/host",                                                                                  //
-    "exporter/config", "exporter/format", "exporter/scrape",   "exporter/page", "exporter/http", "exporter/agent",
-    "exporter/cli",
+    "metrics/model",    "metrics/catalog", "metrics/incidents", "metrics/heap",    "metrics/jvm",  //
+    "hooks/source",     "hooks/jvm",       "hooks/process",     "hooks/hotspot",   "hooks/openj9",
+    "hooks/management",                                       //
+    "hooks/jvmti",      "hooks/host",      "hooks/evidence",  //
+    "exporter/config",  "exporter/format", "exporter/state",    "exporter/scrape", "exporter/page",
+    "exporter/http",    "exporter/agent",  "exporter/cli",
 });
 
 struct Include {
@@ -96,8 +97,9 @@ TEST(Layout, WiresOnlyInTheEntryPoints) {
   const std::vector<Include> all = Includes();
   EXPECT_THAT(Including(all, "\"exporter/http/web_server", {"exporter/http", "exporter/agent", "exporter/cli"}),
               IsEmpty());
-  EXPECT_THAT(Including(all, "\"hooks/(hotspot|openj9|management|jvmti|jvm/sampler)", {"hooks", "exporter/agent"}),
-              IsEmpty());
+  EXPECT_THAT(
+      Including(all, "\"hooks/(hotspot|openj9|management|jvmti|evidence|jvm/sampler)", {"hooks", "exporter/agent"}),
+      IsEmpty());
   EXPECT_THAT(Including(all, "\"hooks/host/(host|dump)\\.h", {"hooks/host", "exporter/cli"}), IsEmpty());
 }
 

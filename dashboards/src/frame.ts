@@ -58,6 +58,12 @@ const incidents = [
   { name: "OutOfMemoryErrors", color: "red", title: "OutOfMemoryError", time: incident("out_of_memory") },
   { name: "Deadlocks", color: "dark-red", title: "Deadlock", time: incident("deadlock") },
   {
+    name: "Growth and CPU",
+    color: "yellow",
+    title: "{{type}}",
+    time: (jvms: string) => `jvm_incident_last_timestamp_seconds{${jvms}, type=~".*_growth|cpu_pinned"}`,
+  },
+  {
     name: "Starts",
     color: "blue",
     title: "Started",

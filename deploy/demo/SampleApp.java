@@ -1,7 +1,7 @@
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 
-/** Churns, spikes and freezes in turn, for ever. scripts/demo has the flags that it needs. */
+/** Churns, spikes, leaks and freezes in turn, for ever. scripts/demo has the flags that it needs. */
 public final class SampleApp {
   private static final int MIB = 1 << 20;
   private static final int LIVE_KIB = 16 * 1024;
@@ -9,20 +9,23 @@ public final class SampleApp {
   private static final int FREEZE_SECONDS = 8;
 
   private static final ArrayDeque<byte[]> sessions = new ArrayDeque<>();
+  private static final ArrayDeque<byte[]> orders = new ArrayDeque<>();
   private static volatile Object sink;
 
   public static void main(String[] arguments) throws InterruptedException {
     while (true) {
-      churn(8);
+      churn(8, 0);
       spike();
-      churn(22);
+      leak();
+      churn(5, 0);
       freeze();
     }
   }
 
   /** Allocates like a server: about 50 MiB a second, of which the latest 16 MiB stay alive. */
-  private static void churn(int seconds) throws InterruptedException {
-    System.out.println("Churning: short-lived objects for " + seconds + " s.");
+  private static void churn(int seconds, int ordersInRound) throws InterruptedException {
+    System.out.println(ordersInRound > 0 ? "Leaking: orders are kept for " + seconds + " s, among the garbage."
+                                         : "Churning: short-lived objects for " + seconds + " s.");
     long start = System.nanoTime();
     while (System.nanoTime() - start < TimeUnit.SECONDS.toNanos(seconds)) {
       for (int i = 0; i < 1024; i++) {
@@ -31,8 +34,23 @@ public final class SampleApp {
           sessions.remove();
         }
       }
+      for (int i = 0; i < ordersInRound; i++) {
+        remember();
+      }
       Thread.sleep(20);
     }
+  }
+
+  private static void remember() {
+    orders.add(new byte[1024]); // leak
+  }
+
+  /** Fills about two thirds of the heap, holds that for a while, and lets go. */
+  private static void leak() throws InterruptedException {
+    churn(16, 200);
+    System.gc();
+    churn(8, 0);
+    orders.clear();
   }
 
   private static void spike() {

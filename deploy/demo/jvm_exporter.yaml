@@ -1,4 +1,4 @@
-# The sample application's spike crosses the first threshold. Nothing that it keeps crosses the second.
+# The sample application's spike and its leak cross the first threshold. Nothing that it keeps crosses the second.
 thresholds:
   - name: old_spike
     pool: old

@@ -40,6 +40,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} crossed the threshold {{ $labels.threshold }}."
+          description: "{{ if match \"Metaspace|Class Space\" $labels.pool }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'classes loaded by .*'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ else if eq $labels.pool \"direct\" }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* direct buffers.*'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ else if match \"(?i)code|container\" $labels.pool }}Suspect: unknown.{{ else }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* allocated.*|.* the heap'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ end }}"
           runbook: docs/runbook.md#jvmmemorythresholdcrossed
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmemorythresholdcrossed'
 
@@ -54,6 +55,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full after collection."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* allocated.*|.* the heap'} or on () (jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmheapfullaftergc
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfullaftergc'
 
@@ -73,6 +75,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value | humanizePercentage }} of the heap is held, and at this rate it is full within 5 minutes."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmheapfillingfast
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfillingfast'
 
@@ -90,6 +93,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmheapleak
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapleak'
 
@@ -105,6 +109,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: OutOfMemoryError ({{ $labels.resource }})."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='out_of_memory'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmoutofmemory
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmoutofmemory'
 
@@ -120,6 +125,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'classes loaded by .*'} or on () (jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='metaspace_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='metaspace_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmmetaspacenearlimit
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacenearlimit'
 
@@ -135,6 +141,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full, and at this rate runs out within 3 minutes."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='metaspace_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmmetaspacefilling
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacefilling'
 
@@ -214,6 +221,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time."
+          description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmgcoverhead
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcoverhead'
 
@@ -224,6 +232,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time, and little work gets done."
+          description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmgcdeathspiral
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcdeathspiral'
 
@@ -240,6 +249,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the collector cannot keep up, and threads stall when they allocate."
+          description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmallocationstalls
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmallocationstalls'
 
@@ -262,6 +272,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM has been stopped for {{ $value | humanizeDuration }}, and still is."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmstalled
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmstalled'
 
@@ -276,6 +287,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM was stopped for {{ $value | humanizeDuration }}."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmlongstall
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmlongstall'
 
@@ -285,6 +297,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: waiting for threads to reach safepoints takes {{ $value | humanizePercentage }} of the time."
+          description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='stall'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmslowsafepoints
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmslowsafepoints'
 
@@ -295,6 +308,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads are deadlocked."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='deadlock'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmdeadlock
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmdeadlock'
 
@@ -308,6 +322,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and the number keeps growing."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='thread_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmthreadleak
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadleak'
 
@@ -320,6 +335,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and over 400 more each minute."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='thread_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmthreadsurge
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadsurge'
 
@@ -373,6 +389,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: it uses {{ $value | humanizePercentage }} of the CPU that it may have."
+          description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='cpu_pinned'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmcpupinned
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcpupinned'
 
@@ -383,6 +400,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the container uses up its CPU quota in {{ $value | humanizePercentage }} of its periods."
+          description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='cpu_pinned'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='cpu_pinned'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
           runbook: docs/runbook.md#jvmcputhrottled
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcputhrottled'
 
@@ -399,8 +417,22 @@ groups:
           severity: info
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted."
+          description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
           runbook: docs/runbook.md#jvmrestarted
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestarted'
+
+      # It needs no scrape of the run that ended, and so also tells of one that was over before its first.
+      - alert: JvmEndedBadly
+        expr: |
+          jvm_previous_exit_info{reason=~"out_of_memory|crash|killed"}
+          and ignoring (reason, certainty) time() - process_start_time_seconds < 600
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted after its last run ended badly."
+          description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
+          runbook: docs/runbook.md#jvmendedbadly
+          runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmendedbadly'
 
       # In host mode the alert is on a young JVM of a service that has had three others start and end. It does without
       # changes(), which in VictoriaMetrics also counts a series' first sample.
@@ -413,6 +445,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted at least 3 times in 30 minutes."
+          description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
           runbook: docs/runbook.md#jvmrestartloop
           runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestartloop'
 

@@ -3,12 +3,29 @@
 #include <utility>
 
 #include "exporter/agent/all_sources.h"
+#include "hooks/evidence/this_run.h"
+#include "hooks/host/beacon.h"
+#include "hooks/process/procfs.h"
+#include "hooks/source/warn.h"
 
 namespace jvm_exporter {
+namespace {
+
+/// `bound` is 0 while the port is busy.
+std::string LocalUrl(const WebConfig& web, std::uint16_t bound) {
+  const std::string& host = web.listen.host;
+  const bool is_any = host.empty() || host == "::" || host == "0.0.0.0";
+  return (web.tls ? "https://" : "http://") +
+         ListenAddress{is_any ? "127.0.0.1" : host, bound != 0 ? bound : web.listen.port}.ToString();
+}
+
+}  // namespace
 
 Agent::Agent(JavaVM* vm, AgentArgument argument)
-    : argument_(std::move(argument)),
-      instruments_(vm, metrics_),
+    : vm_(vm),
+      argument_(std::move(argument)),
+      last_words_(metrics_, [this] { return *ThisRun(); }),
+      instruments_(vm, metrics_, [this](std::string_view thread) { last_words_.NoteShutdown(thread); }),
       reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); }}) {}
 
 void Agent::Start() try { reloader_.Load(); } catch (const ConfigError&) {
@@ -16,7 +33,9 @@ void Agent::Start() try { reloader_.Load(); } catch (const ConfigError&) {
   throw;
 }
 
-void Agent::FollowFile() {
+void Agent::Settle() {
+  is_settled_ = true;
+  LeaveTraces();
   if (has_file()) disk_lane_.emplace("jvmexp-disk", [this] { reloader_.Watch(abandoned_); });
 }
 
@@ -27,10 +46,20 @@ void Agent::Apply(const Config& config) {
     const std::scoped_lock lock(starting_);
     if (abandoned_.IsOpen()) return;
     warm_by_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr, started_);
     server_.emplace(config.web, *this, BusyPort::kRetry, &reloader_);
+    unannounced_url_ = LocalUrl(config.web, server_->port());
   }
   metrics_.heap().SetThresholds(config.AllThresholds());
   instruments_.Configure(config.sources);
+  state_dir_ = config.state_dir;
+  if (is_settled_) LeaveTraces();
+}
+
+void Agent::LeaveTraces() {
+  if (const auto url = std::exchange(unannounced_url_, std::nullopt)) LightBeacon(*url);
+  if (!state_dir_ || std::exchange(keeps_last_words_, true) || IsAToolOfTheJdk()) return;
+  WarnIfItThrows("there will be no last words", [&] { last_words_.Start(*state_dir_); });
 }
 
 bool Agent::serving() {
@@ -49,7 +78,15 @@ bool Agent::Abandon() {
 void Agent::VisitValues(const ValueVisitor& visit) const {
   // A scrape in the agent's first second waits for the first sample, and so is whole. After that nothing waits.
   instruments_.AwaitFirstSample(warm_by_);
-  visit({}, ValuesOf(metrics_));
+  Snapshot values = ValuesOf(metrics_);
+  last_words_.AddTo(values);
+  visit({}, values);
+}
+
+std::optional<Run> Agent::ThisRun() const {
+  Run run{identity_, metrics_.ReadVitals()};
+  run.vitals.threads = CountOwnThreads();
+  return run;
 }
 
 void Agent::VisitEvents(const EventVisitor& visit) const { visit({}, metrics_.heap().Events()); }

@@ -10,6 +10,7 @@
 #include "exporter/config/agent_argument.h"
 #include "exporter/config/reloader.h"
 #include "exporter/http/web_server.h"
+#include "exporter/state/last_words.h"
 #include "metrics/jvm/jvm_metrics.h"
 #include "metrics/jvm/subject.h"
 
@@ -24,8 +25,9 @@ class Agent final : public Subject {
 
   /// Reads the configuration and serves. Throws with one line for the user if it cannot.
   void Start();
-  /// From now on edits of the file apply, the one that mends it included. After this the agent is never destroyed.
-  void FollowFile();
+  /// From now on edits of the file apply, the one that mends it included, and last words are kept. After this the agent
+  /// is never destroyed.
+  void Settle();
   /// Stops waiting for the file to be mended. Returns false, and does nothing, if it is serving.
   bool Abandon();
 
@@ -35,19 +37,31 @@ class Agent final : public Subject {
 
   void VisitValues(const ValueVisitor& visit) const override;
   void VisitEvents(const EventVisitor& visit) const override;
+  [[nodiscard]] const Casebook* casebook() const override { return &metrics_.casebook(); }
+  [[nodiscard]] std::optional<Run> ThisRun() const override;
+  [[nodiscard]] std::shared_ptr<const PastRun> PreviousRun() const override { return last_words_.previous(); }
   [[nodiscard]] std::chrono::nanoseconds StalledFor() const override;
 
  private:
   void Apply(const Config& config);
+  /// Does what has been waiting for both a configuration and Settle.
+  void LeaveTraces();
 
+  JavaVM* vm_;
   const AgentArgument argument_;
   std::chrono::steady_clock::time_point warm_by_;
   JvmMetrics metrics_{{}};
+  const WallTime started_ = std::chrono::system_clock::now();
+  /// Set before the server starts.
+  RunIdentity identity_;
+  LastWords last_words_;
   Instruments instruments_;
   Reloader reloader_;
   /// Keeps a second load from replacing an agent that is just starting to serve.
   std::mutex starting_;
   Latch abandoned_;
+  bool is_settled_ = false, keeps_last_words_ = false;
+  std::optional<std::string> state_dir_, unannounced_url_;
   /// Last, because their threads use the rest.
   std::optional<WebServer> server_;
   std::optional<NativeThread> disk_lane_;

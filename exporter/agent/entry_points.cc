@@ -43,7 +43,7 @@ bool Start(JavaVM* vm, const char* argument, bool attaching) noexcept {
   agent = fresh.release();
   const bool hooked = WarnIfItThrows("most metrics are missing",
                                      [&] { attaching ? agent->instruments().Attach() : agent->instruments().Load(); });
-  WarnIfItThrows("edits of the file will not apply", [] { agent->FollowFile(); });
+  WarnIfItThrows("edits of the file will not apply", [] { agent->Settle(); });
   return hooked;
 }
 

@@ -46,20 +46,25 @@ bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
 
 }  // namespace
 
-Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics)
+Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std::string_view)> on_death)
     : vm_(vm),
       metrics_(metrics),
+      // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
+      on_death_([this, also = std::move(on_death)](std::string_view thread) {
+        death_.Open();
+        also(thread);
+      }),
       exhaustion_(metrics.heap().room(), metrics.heap().events()),
       canary_(metrics.stall(), metrics.heap().events()) {}
 
 void Instruments::Load() {
-  events_.emplace(vm_, death_).OnInit([this](JNIEnv* env) {
+  events_.emplace(vm_, on_death_).OnInit([this](JNIEnv* env) {
     WarnIfItThrows("most metrics are missing", [&] { OnInit(env); });
   });
 }
 
 void Instruments::Attach() {
-  events_.emplace(vm_, death_);
+  events_.emplace(vm_, on_death_);
   JNIEnv* env = nullptr;
   if (vm_->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) != JNI_OK) {
     throw std::runtime_error("JNI is missing");
@@ -90,6 +95,8 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
       settings->at("gc_pauses").enabled && !is_replaced("gc_pauses") ? HookPauses(since_start) : PauseHook{};
   out_of_memory_.feed = &metrics_.AddFeed("out_of_memory");
   stalls_.feed = &metrics_.AddFeed("stalls");
+  evidence_switch_.feed = &metrics_.AddFeed("evidence");
+  since_start_ = since_start;
   SwitchHooks(env, *settings);
 
   std::vector<SourceSpec> native, sampled;
@@ -98,16 +105,24 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
   }
   const Lane::Parts parts{metrics_, hotspot_.get(), death_};
   native_.emplace("native", native, parts);
-  native_thread_.emplace("jvmexp-native",
-                         [this] { EverySecond(death_, [this] { Tick(*native_, native_state_, settings_.Get()); }); });
+  native_thread_.emplace("jvmexp-native", [this] {
+    EverySecond(
+        death_, [this] { Tick(*native_, native_state_, settings_.Get()); },
+        [this](Clock::time_point due) {
+          if (Evidence* evidence = evidence_in_use_) evidence->WatchForStalls(death_, due);
+        });
+  });
   Jni jni(env, events_->jvmti());
   StartAgentThread(jni, "jvmexp-sampler", [this, sampled = std::move(sampled), parts, pauses](JNIEnv* own) {
     exhaustion_.ExcuseThisThread();
     sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses, canary_.errand());
+    Jni own_jni(own, events_->jvmti());
+    Beans beans(own_jni);
     EverySecond(death_, [&] {
       const Settings latest = settings_.Get();
       SwitchHooks(own, *latest);
       Tick(*sampler_, sampler_state_, latest);
+      PursueEvidence(own_jni, beans);
     });
   });
   if (since_start && CouldRunOutAtOnce(jni, hotspot_.get())) {
@@ -137,6 +152,29 @@ void Instruments::SwitchHooks(JNIEnv* env, const AllSourceSettings& settings) {
     StartAgentThread(jni, "jvmexp-canary", [this](JNIEnv* own) { canary_.Run(own, death_); });
     canary_has_thread_ = true;
   });
+  SwitchEvidence(env, settings);
+}
+
+void Instruments::SwitchEvidence(JNIEnv* env, const AllSourceSettings& settings) {
+  const SourceSettings& wanted = settings.at("evidence");
+  if (std::exchange(evidence_switch_.on, wanted.enabled) == wanted.enabled) return;
+  evidence_switch_.feed->Clear();
+  try {
+    if (!evidence_ && (wanted.asked_for || !IsOpenJ9(events_->jvmti()))) {
+      evidence_in_use_ = &evidence_.emplace(vm_, metrics_, hotspot_.get(), since_start_);
+      exhaustion_.SetWitness(&*evidence_);
+      if (settings.at("direct_buffer_callers").enabled) evidence_->WrapRuntimeGc();
+    }
+    if (evidence_) evidence_->Switch(env, wanted.enabled);
+  } catch (const std::exception& error) {
+    evidence_switch_.feed->Fail(error.what());
+  }
+}
+
+void Instruments::PursueEvidence(Jni& jni, Beans& beans) {
+  if (!evidence_ || !evidence_switch_.on || death_.IsOpen()) return;
+  FunctionSource turn([&](Snapshot& /*out*/) { evidence_->Pursue(jni, beans); });
+  evidence_switch_.feed->Refresh(turn);
 }
 
 void Instruments::Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply) {

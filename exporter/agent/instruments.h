@@ -2,6 +2,7 @@
 
 #include <jvmti.h>
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "hooks/evidence/evidence.h"
 #include "hooks/hotspot/hotspot.h"
 #include "hooks/jvm/sampler.h"
 #include "hooks/jvmti/canary.h"
@@ -23,7 +25,8 @@ namespace jvm_exporter {
 /// been loaded or attached it is never destroyed.
 class Instruments {
  public:
-  Instruments(JavaVM* vm, JvmMetrics& metrics);
+  /// `on_death` is as for JvmEvents.
+  Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std::string_view)> on_death);
 
   /// Nothing is hooked or read before the first call. The lanes take up a later one at their next turn. Thread-safe.
   void Configure(AllSourceSettings settings) { settings_.Set(std::move(settings)); }
@@ -57,6 +60,8 @@ class Instruments {
   void Start(JNIEnv* env, bool since_start);
   PauseHook HookPauses(bool since_start);
   void SwitchHooks(JNIEnv* env, const AllSourceSettings& settings);
+  void SwitchEvidence(JNIEnv* env, const AllSourceSettings& settings);
+  void PursueEvidence(Jni& jni, Beans& beans);
   static void Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply);
   void Tick(Lane& lane, LaneState& state, const Settings& settings);
   void WarnOfNewTrouble(LaneState& state, const Settings& settings);
@@ -65,13 +70,18 @@ class Instruments {
   JvmMetrics& metrics_;
   Current<AllSourceSettings> settings_;
   Latch death_;
+  std::function<void(std::string_view)> on_death_;
   std::optional<JvmEvents> events_;
   std::unique_ptr<HotSpot> hotspot_;
   std::optional<PauseWatcher> pauses_;
   ExhaustionCounter exhaustion_;
   Canary canary_;
   bool canary_has_thread_ = false;
-  Switch out_of_memory_, stalls_;
+  Switch out_of_memory_, stalls_, evidence_switch_;
+  /// Made when it is first switched on, and then set for the native lane.
+  std::optional<Evidence> evidence_;
+  std::atomic<Evidence*> evidence_in_use_ = nullptr;
+  bool since_start_ = false;
   std::optional<Lane> native_;
   std::optional<NativeThread> native_thread_;
   std::optional<Sampler> sampler_;

@@ -20,18 +20,18 @@
 namespace jvm_exporter {
 namespace {
 
-void Print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write the output");
-  }
-}
-
 Config ConfigOf(const Arguments& arguments) {
   if (!arguments.config_file) return Schema::Defaults(AllSources());
   return Schema(AllSources()).Parse(ReadConfigFile(*arguments.config_file), *arguments.config_file);
 }
 
 }  // namespace
+
+void Print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+}
 
 void RunHost(const Arguments& arguments) {
   std::optional<ListenAddress> listen;

@@ -13,10 +13,15 @@ struct Arguments {
   std::optional<std::string> listen;
   std::string procfs = "/proc";
   std::vector<std::string> files;
+  std::string source;
 };
 
 [[noreturn]] void RunHost(const Arguments& arguments);
 int RunDump(const Arguments& arguments);
 int RunCheckConfig(const Arguments& arguments);
+int RunReport(const Arguments& arguments);
+
+/// To standard output; throws if that fails.
+void Print(const std::string& text);
 
 }  // namespace jvm_exporter

@@ -17,6 +17,7 @@ constexpr const char* kExamples = R"(Examples:
   jvm_exporter host --web.listen-address :9404    serve every JVM on this machine
   jvm_exporter dump /tmp/hsperfdata_app/1234      print one JVM's metrics, even if it has been killed
   jvm_exporter dump verbosegc.log.00*             print the totals of an OpenJ9 log
+  jvm_exporter report 1234                        print what has happened to a JVM, and the suspects
   jvm_exporter check-config jvm_exporter.yaml     check a file before a JVM reads it
 
 To load the agent into a JVM instead:
@@ -41,6 +42,12 @@ int Run(int argc, char** argv) {
   CLI::App* check = app.add_subcommand("check-config", "Print the configuration that a file gives, or what is wrong");
   check->add_option("FILE", arguments.config_file, "A YAML configuration")->required();
 
+  CLI::App* report = app.add_subcommand("report", "Print a JVM's incidents and their suspects, for a ticket");
+  report
+      ->add_option("URL|PID|STATE_DIR", arguments.source,
+                   "The agent, its last words, or - for /events on standard input")
+      ->required();
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -48,6 +55,7 @@ int Run(int argc, char** argv) {
   }
   if (*host) RunHost(arguments);
   if (*dump) return RunDump(arguments);
+  if (*report) return RunReport(arguments);
   if (*check) return RunCheckConfig(arguments);
   std::fputs(app.help().c_str(), stderr);
   return kUsageError;

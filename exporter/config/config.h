@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "exporter/config/web_config.h"
@@ -16,6 +18,7 @@ struct Config {
   std::vector<ThresholdSpec> extra_thresholds;
   AllSourceSettings sources;
   HostOptions host;
+  std::optional<std::string> state_dir;
 
   [[nodiscard]] std::vector<ThresholdSpec> AllThresholds() const {
     std::vector<ThresholdSpec> all = thresholds;

@@ -28,6 +28,8 @@ std::vector<std::string> KeepWhatNeedsARestart(const Config& running, std::span<
   }
   keep(!before.basic_auth_users.empty() && web.basic_auth_users.empty(), "removing the passwords", web.basic_auth_users,
        before.basic_auth_users);
+  keep(running.state_dir && next.state_dir != running.state_dir, "changing state_dir", next.state_dir,
+       running.state_dir);
   for (const std::string& name : fixed_sources) {
     SourceSettings& source = next.sources.at(name);
     keep(source != running.sources.at(name), "switching collectors." + name, source, running.sources.at(name));

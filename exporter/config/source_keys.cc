@@ -78,7 +78,19 @@ Declared<AllSourceSettings> SourceKeys(std::span<const SourceSpec> sources) {
         Key<AllSourceSettings>(source.name, place, SwitchOrOptions(source, place(defaults)), source.summary));
   }
   SortByName(keys);
-  return Keys(std::move(keys), YAML::EmitterStyle::Block, std::move(defaults));
+  Declared<AllSourceSettings> all = Keys(std::move(keys), YAML::EmitterStyle::Block, std::move(defaults));
+  for (const SourceSpec& source : sources) {
+    if (source.stands_in_for.empty()) continue;
+    all =
+        Checked(std::move(all), [name = source.name, other = source.stands_in_for](const Setting& at, auto& settings) {
+          const auto names = [&](std::string_view key) {
+            return std::ranges::count(at.Entries(), key, &Setting::name) != 0;
+          };
+          if (settings.find(other)->second.enabled || (names(other) && !names(name)))
+            settings.find(name)->second.enabled = false;
+        });
+  }
+  return all;
 }
 
 }  // namespace jvm_exporter

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "exporter/format/events_json.h"
+#include "exporter/format/pprof.h"
 #include "exporter/http/negotiation.h"
 #include "exporter/http/query.h"
 #include "exporter/page/status_page.h"
@@ -57,6 +58,9 @@ std::optional<Response> Routes::Refusal(const Request& request, const WebConfig&
 Response Routes::Get(const Request& request, const WebConfig& config) const {
   if (request.path == "/metrics") return Metrics(request, config);
   if (request.path == "/events") return Events(request);
+  if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
+    return {.body = EncodePprof(*subject_.casebook()->profile()), .content_type = "application/octet-stream"};
+  }
   if (request.path == kHealthyPath) return {.body = "The exporter is healthy.\n"};
   if (request.path == kReadyPath) return Ready(config);
   if (const std::optional<PageFile> file = StatusPageFile(request.path)) {
@@ -82,8 +86,9 @@ Response Routes::Events(const Request& request) const {
   const Query query(request.query);
   EventsJson json(std::chrono::system_clock::now());
   subject_.VisitEvents([&](auto labels, auto events) {
-    if (query.Selects(labels)) json.Add(labels, events);
+    if (query.Selects(labels)) json.Add(labels, events, subject_.casebook());
   });
+  if (const std::optional<Run> run = subject_.ThisRun()) json.SetRuns(*run, nullptr, subject_.PreviousRun().get());
   return {.body = std::move(json).Finish(), .content_type = "application/json"};
 }
 

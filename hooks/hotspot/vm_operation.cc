@@ -7,7 +7,6 @@
 namespace jvm_exporter {
 namespace {
 
-constexpr std::string_view kLead = "VM operation: ";
 constexpr std::uintptr_t kDeepestStack = std::uintptr_t{1} << 20;
 
 /// These bytes belong to other functions' frames.
@@ -16,7 +15,7 @@ __attribute__((no_sanitize("address"))) char ByteAt(std::uintptr_t address) noex
 }
 
 bool LeadIsAt(std::uintptr_t address) noexcept {
-  for (const char expected : kLead) {
+  for (const char expected : VmOperation::kLead) {
     if (ByteAt(address++) != expected) return false;
   }
   return true;

@@ -10,6 +10,9 @@ namespace jvm_exporter {
 /// line about it, for its crash log, on the stack on which it calls the GC hook. For that hook alone.
 class VmOperation {
  public:
+  /// What comes before the name in that line.
+  static constexpr std::string_view kLead = "VM operation: ";
+
   /// As in "Shenandoah Full GC", perhaps with more after it; valid until the next call. Empty if there is no such line,
   /// as under -XX:-LogEvents.
   std::string_view Name() noexcept;

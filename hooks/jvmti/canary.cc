@@ -29,7 +29,7 @@ void Canary::Run(JNIEnv* env, const Latch& end) {
     // by SIGSTOP or a frozen cgroup. The stop began during the sleep, so in the middle of it on average.
     const bool was_stopped = woken - due >= StallLog::kShortestIncident;
     if (was_stopped || left - woken >= StallClock::kShortestStall) {
-      log_.Add(left - (was_stopped ? due : woken) + kPeriod / 2, std::chrono::system_clock::now());
+      log_.Add({left - (was_stopped ? due : woken) + kPeriod / 2, was_stopped}, std::chrono::system_clock::now());
     }
     due = left + kPeriod;
   }

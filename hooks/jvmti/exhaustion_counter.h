@@ -3,6 +3,7 @@
 #include <jvmti.h>
 
 #include <atomic>
+#include <cstdint>
 #include <string_view>
 #include <thread>
 
@@ -12,7 +13,14 @@
 
 namespace jvm_exporter {
 
-/// The handler of ResourceExhausted. It runs on the thread that ran out, and only updates atomics.
+/// Is told of each OutOfMemoryError that has an entry of its own among the incidents, on the thread that ran out.
+class ExhaustionWitness {
+ public:
+  virtual ~ExhaustionWitness() = default;
+  virtual void OnExhausted(JNIEnv* env, std::uint64_t sequence, std::string_view resource) noexcept = 0;
+};
+
+/// The handler of ResourceExhausted. It runs on the thread that ran out, and itself only updates atomics.
 class ExhaustionCounter final : public Scrapeable {
  public:
   ExhaustionCounter(HeapRoom& room, EventStore& events);
@@ -20,16 +28,20 @@ class ExhaustionCounter final : public Scrapeable {
   /// An error on the exporter's own thread says that the heap is full, but is not the application's to answer for.
   void ExcuseThisThread() noexcept { own_thread_ = std::this_thread::get_id(); }
 
-  void OnExhausted(jint flags, const char* description) noexcept;
+  /// `witness` is null, or is never destroyed.
+  void SetWitness(ExhaustionWitness* witness) noexcept { witness_ = witness; }
+
+  void OnExhausted(JNIEnv* env, jint flags, const char* description) noexcept;
 
   void AddTo(Snapshot& out) const override { registry_.AddTo(out); }
 
  private:
-  void Count(prometheus::Counter& counter, std::string_view resource) noexcept;
+  void Count(JNIEnv* env, prometheus::Counter& counter, std::string_view resource) noexcept;
 
   HeapRoom& room_;
   EventStore& events_;
   std::atomic<std::thread::id> own_thread_;
+  std::atomic<ExhaustionWitness*> witness_ = nullptr;
   Registry registry_;
   prometheus::Counter& heap_;
   prometheus::Counter& metaspace_;

@@ -7,20 +7,25 @@
 
 namespace jvm_exporter {
 
-JvmEvents::JvmEvents(JavaVM* vm, Latch& death) : death_(death) {
+JvmEvents::JvmEvents(JavaVM* vm, std::function<void(std::string_view)> on_death) : on_death_(std::move(on_death)) {
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2) != JNI_OK) {
     throw std::runtime_error("this JVM has no JVMTI 1.2");
   }
   CheckJvmti(jvmti_->SetEnvironmentLocalStorage(this), "SetEnvironmentLocalStorage");
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = [](jvmtiEnv* jvmti, JNIEnv* env, jthread /*thread*/) { Of(jvmti).start_(env); };
-  // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
-  callbacks.VMDeath = [](jvmtiEnv* jvmti, JNIEnv* /*env*/) { Of(jvmti).death_.Open(); };
+  callbacks.VMDeath = [](jvmtiEnv* jvmti, JNIEnv* /*env*/) {
+    JvmEvents& events = Of(jvmti);
+    jvmtiThreadInfo thread{};
+    jvmti->GetThreadInfo(nullptr, &thread);
+    const JvmtiBuffer<char> name(thread.name, {jvmti});
+    events.on_death_(name ? name.get() : "");
+  };
   callbacks.GarbageCollectionStart = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnStart(); };
   callbacks.GarbageCollectionFinish = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnFinish(); };
-  callbacks.ResourceExhausted = [](jvmtiEnv* jvmti, JNIEnv* /*env*/, jint flags, const void* /*reserved*/,
+  callbacks.ResourceExhausted = [](jvmtiEnv* jvmti, JNIEnv* env, jint flags, const void* /*reserved*/,
                                    const char* description) {
-    Of(jvmti).exhaustion_.load()->OnExhausted(flags, description);
+    Of(jvmti).exhaustion_.load()->OnExhausted(env, flags, description);
   };
   CheckJvmti(jvmti_->SetEventCallbacks(&callbacks, sizeof(callbacks)), "SetEventCallbacks");
   Switch(JVMTI_EVENT_VM_DEATH);

@@ -4,10 +4,10 @@
 
 #include <atomic>
 #include <functional>
+#include <string_view>
 
 #include "hooks/jvmti/exhaustion_counter.h"
 #include "hooks/jvmti/pause_watcher.h"
-#include "hooks/source/latch.h"
 
 namespace jvm_exporter {
 
@@ -15,8 +15,8 @@ namespace jvm_exporter {
 /// nor they are ever destroyed. Each function throws if the JVM refuses.
 class JvmEvents {
  public:
-  /// Opens `death` when the JVM begins to exit.
-  JvmEvents(JavaVM* vm, Latch& death);
+  /// Calls `on_death`, which must not throw, with the name of the thread on which the JVM begins to exit.
+  JvmEvents(JavaVM* vm, std::function<void(std::string_view)> on_death);
 
   [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
 
@@ -31,7 +31,7 @@ class JvmEvents {
   void Switch(jvmtiEvent event, jvmtiEventMode mode = JVMTI_ENABLE);
 
   jvmtiEnv* jvmti_ = nullptr;
-  Latch& death_;
+  std::function<void(std::string_view)> on_death_;
   std::function<void(JNIEnv*)> start_;
   std::atomic<PauseWatcher*> pauses_ = nullptr;
   std::atomic<ExhaustionCounter*> exhaustion_ = nullptr;

@@ -116,7 +116,12 @@ class Deadlocks final : public Source {
     const jsize deadlocked = ids.empty() ? 0 : Count("findDeadlockedThreads");
     on_monitors_ = deadlocked == 0 ? 0 : Count("findMonitorDeadlockedThreads");
     if (deadlocked > deadlocked_) {
-      heap_.events().Push({.time = std::chrono::system_clock::now(), .what = DeadlockEvent{deadlocked}});
+      DeadlockEvent event{deadlocked};
+      std::vector<ThreadId> members = CycleMembers(stuck);
+      // Those that are new come first.
+      std::ranges::stable_partition(members, [&](ThreadId id) { return !std::ranges::binary_search(confirmed_, id); });
+      std::copy_n(members.begin(), std::min(members.size(), event.members.size()), event.members.begin());
+      heap_.events().Push({.time = std::chrono::system_clock::now(), .what = event});
     }
     deadlocked_ = deadlocked;
     confirmed_ = std::move(ids);

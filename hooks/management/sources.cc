@@ -76,6 +76,12 @@ std::vector<SourceSpec> ManagementSources() {
       {"virtual_threads",
        "The virtual-thread scheduler, once the application has started it.",
        {kJvm, MakeVirtualThreads}},
+      {.name = "thread_counts",
+       .summary = "Threads by the leading word of their name: the 19 largest groups, and the rest as `other`. A file "
+                  "that names `thread_groups` switches it off. Off on OpenJ9.",
+       .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeThreadCounts>},
+       .stops_openj9 = true,
+       .stands_in_for = "thread_groups"},
       {"thread_groups",
        "CPU time and allocation of threads, grouped by the first of `patterns` (shell wildcards) that a name matches, "
        "else by the name without its numbers. A reading takes a system call and 24 bytes of heap for each thread.",

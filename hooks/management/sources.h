@@ -23,6 +23,7 @@ std::unique_ptr<Source> MakeModules(const JvmContext& context);
 std::unique_ptr<Source> MakePlatform(const JvmContext& context);
 std::unique_ptr<Source> MakeRuntimeInfoSource(const JvmContext& context);
 std::unique_ptr<Source> MakeSystemProperties(const JvmContext& context);
+std::unique_ptr<Source> MakeThreadCounts(const JvmContext& context);
 std::unique_ptr<Source> MakeThreadGroups(const JvmContext& context);
 std::unique_ptr<Source> MakeThreadStates(const JvmContext& context);
 std::unique_ptr<Source> MakeVirtualThreads(const JvmContext& context);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <vector>
 
 namespace jvm_exporter {
 
@@ -19,5 +20,8 @@ using WaitGraph = std::map<std::int64_t, LockWait>;
 
 /// The waits that are part of a cycle or lead into one. A thread that seems to wait for itself has just got its lock.
 WaitGraph StuckWaits(WaitGraph graph);
+
+/// Of waits that are stuck, the threads in the cycles themselves, each before the one that it waits for.
+std::vector<std::int64_t> CycleMembers(const WaitGraph& stuck);
 
 }  // namespace jvm_exporter

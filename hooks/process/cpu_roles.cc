@@ -1,6 +1,5 @@
 #include "hooks/process/cpu_roles.h"
 
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -83,11 +82,7 @@ void CpuRoles::Read(Snapshot& out) {
   for (std::size_t i = 0; i < totals_.size(); ++i) out.Add(family::kCpuByRole, {kRoleNames[i]}, Seconds(totals_[i]));
 }
 
-bool CpuRoles::SeemsUnchanged() const {
-  // The folder has a link for each thread, and the two that every folder has.
-  struct stat folder{};
-  return all_settled_ && stat((ProcessPath{} / "task").c_str(), &folder) == 0 && folder.st_nlink == listed_.size() + 2;
-}
+bool CpuRoles::SeemsUnchanged() const { return all_settled_ && CountOwnThreads() == std::ssize(listed_); }
 
 void CpuRoles::FindThreads() {
   const std::string folder = ProcessPath{} / "task/";

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -85,6 +86,13 @@ std::optional<TaskStat> TaskStat::Parse(std::string_view text) {
   const auto user = field(14), system = field(15), threads = field(20), started = field(22);
   if (!user || !system || !threads || !started) return std::nullopt;
   return TaskStat{TicksToSeconds(*user), TicksToSeconds(*system), *threads, TicksToSeconds(*started)};
+}
+
+std::optional<std::int64_t> CountOwnThreads() {
+  // The folder has a link for each thread, and the two that every folder has.
+  struct stat folder{};
+  if (stat("/proc/self/task", &folder) != 0) return std::nullopt;
+  return static_cast<std::int64_t>(folder.st_nlink) - 2;
 }
 
 double TicksToSeconds(std::int64_t ticks) {

@@ -36,6 +36,9 @@ std::string RequireKernelFile(const std::string& path, std::size_t most = kMaxKe
 bool ForEachNumberIn(const std::string& folder, const std::function<void(std::int64_t)>& visit,
                      std::string_view prefix = "");
 
+/// All of this process's threads, in some microseconds however many there are.
+std::optional<std::int64_t> CountOwnThreads();
+
 /// The `stat` file of a process.
 struct TaskStat {
   double user_seconds = 0;

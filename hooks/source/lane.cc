@@ -121,13 +121,16 @@ void Lane::BackOff(Job& job) {
   progress.done = Leaks();
 }
 
-void EverySecond(const Latch& end, const std::function<void()>& tick) {
+void EverySecond(const Latch& end, const std::function<void()>& tick,
+                 const std::function<void(std::chrono::steady_clock::time_point)>& between) {
   using Clock = std::chrono::steady_clock;
-  for (Clock::time_point due = Clock::now(); !end.WaitUntil(due); due = Clock::now() + 1s) {
+  for (Clock::time_point due = Clock::now(); !end.WaitUntil(due);) {
     try {
       tick();
+      due = Clock::now() + 1s;
+      if (between) between(due);
     } catch (const std::bad_alloc&) {
-      continue;
+      due = Clock::now() + 1s;
     }
   }
 }

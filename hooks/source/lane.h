@@ -76,6 +76,8 @@ class Lane {
 
 /// Calls `tick` now, and then a second after each call, until `end` opens. Native memory that has run out may come
 /// back, so it goes on after a std::bad_alloc.
-void EverySecond(const Latch& end, const std::function<void()>& tick);
+/// `between`, if there is one, has the time until the next is due.
+void EverySecond(const Latch& end, const std::function<void()>& tick,
+                 const std::function<void(std::chrono::steady_clock::time_point)>& between = nullptr);
 
 }  // namespace jvm_exporter

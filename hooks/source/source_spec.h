@@ -91,6 +91,9 @@ struct SourceSpec {
   bool needs_restart = false;
   /// For what stops all of OpenJ9's threads at each reading. There it runs only if SourceSettings::asked_for.
   bool stops_openj9 = false;
+  /// The source that has the same series in more detail. This one is off while that is on, and if the file switches
+  /// that off and says nothing of this.
+  std::string_view stands_in_for{};
 
   /// Whether it is the sampler's to make and read, and not the native lane's.
   [[nodiscard]] bool calls_jvm() const { return way.calls_jvm() || otherwise.calls_jvm(); }

@@ -21,7 +21,17 @@ inline constexpr Family kLastIncident{
     "jvm_incident_last_timestamp_seconds",
     Type::kGauge,
     {"type"},
-    "Unix time of the last crossing, stall, out_of_memory or deadlock; absent until there is one."};
+    "Unix time of the last incident of each type that /events has; absent until there is one."};
+inline constexpr Family kIncidentSuspect{
+    "jvm_incident_suspect_info",
+    Type::kInfo,
+    {"type", "suspect"},
+    "The top suspect of the latest incident of each type; absent if that is unknown."};
+inline constexpr Family kPreviousExit{
+    "jvm_previous_exit_info",
+    Type::kInfo,
+    {"reason", "certainty"},
+    "How the last run with this state_dir ended: exit, signal, out_of_memory, crash or killed; certain or inferred."};
 inline constexpr Family kDescheduled{
     "jvm_descheduled_seconds_total",
     Type::kCounter,
@@ -51,8 +61,9 @@ inline constexpr Family kThreadsStarted{
     "jvm_threads_started_total", Type::kCounter, {}, "Threads started since the JVM started."};
 
 inline constexpr std::array kRuntimeFamilies = {
-    &kRuntimeInfo,   &kStalled,           &kStallDuration,  &kRecentLongestStall, &kLastIncident,    &kDescheduled,
-    &kSafepoints,    &kSafepointSyncTime, &kSafepointTime,  &kResourceExhausted,  &kCompilationTime, &kClassesCurrent,
-    &kClassesLoaded, &kClassesUnloaded,   &kThreadsCurrent, &kThreadsDaemon,      &kThreadsPeak,     &kThreadsStarted};
+    &kRuntimeInfo,     &kStalled,           &kStallDuration,   &kRecentLongestStall, &kLastIncident,
+    &kIncidentSuspect, &kPreviousExit,      &kDescheduled,     &kSafepoints,         &kSafepointSyncTime,
+    &kSafepointTime,   &kResourceExhausted, &kCompilationTime, &kClassesCurrent,     &kClassesLoaded,
+    &kClassesUnloaded, &kThreadsCurrent,    &kThreadsDaemon,   &kThreadsPeak,        &kThreadsStarted};
 
 }  // namespace jvm_exporter::family

@@ -211,6 +211,11 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
     pool.LowerRemarkWindow(level->used);
   }
   if (reach == Reach::kFull) room_.NoteFullCollection();
+  if (after[kHeap] && (reach == Reach::kYoung || reach == Reach::kFull)) {
+    held_ = std::max<Bytes>(after[kHeap]->used - allocated_meanwhile, 0);
+  }
+  if (reach == Reach::kFull && sighting.by == Reporter::kPause) all_collected_at_ = sighting.epoch;
+  if (reach == Reach::kFull || reach == Reach::kRemark) old_collected_at_ = sighting.epoch;
 }
 
 [[gnu::hot]] void HeapModel::LowerLive(const PoolLevels& after, const Sighting& sighting) noexcept {

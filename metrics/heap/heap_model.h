@@ -109,6 +109,14 @@ class HeapModel final : public Scrapeable {
   [[nodiscard]] bool IsFull() const noexcept { return room_.in_doubt(); }
 
   [[nodiscard]] std::uint64_t full_pauses() const noexcept { return full_pauses_; }
+  /// The epoch at which dead old objects were last found; and the same for a full pause, which has found them all.
+  [[nodiscard]] GcEpoch old_collected_at() const noexcept { return old_collected_at_; }
+  [[nodiscard]] GcEpoch all_collected_at() const noexcept { return all_collected_at_; }
+  /// What the last collection of any kind left in the heap, old garbage included.
+  [[nodiscard]] std::optional<Bytes> held() const noexcept {
+    const Bytes held = held_;
+    return held != kUndefined ? std::optional(held) : std::nullopt;
+  }
   [[nodiscard]] const PoolState& pool(PoolId pool) const { return pools_[pool]; }
   [[nodiscard]] std::span<const std::unique_ptr<PoolState>> pools() const { return pools_.all(); }
   [[nodiscard]] std::vector<ThresholdSpec> threshold_specs() const;
@@ -116,6 +124,7 @@ class HeapModel final : public Scrapeable {
 
   /// It takes the JVM's other events too.
   EventStore& events() { return events_; }
+  [[nodiscard]] const EventStore& events() const { return events_; }
   [[nodiscard]] std::vector<Event> Events() const { return events_.Read(); }
   void AddTo(Snapshot& out) const override;
 
@@ -153,6 +162,8 @@ class HeapModel final : public Scrapeable {
   std::atomic<bool> keeps_garbage_ = false;
   std::atomic<GcEpoch> epoch_ = 0;
   std::atomic<std::uint64_t> full_pauses_ = 0;
+  std::atomic<GcEpoch> old_collected_at_ = 0, all_collected_at_ = 0;
+  std::atomic<Bytes> held_ = kUndefined;
   /// Null until there is a collector whose pauses are named.
   std::atomic<prometheus::Counter*> allocation_failures_ = nullptr;
   std::atomic<prometheus::Counter*> compactions_ = nullptr;

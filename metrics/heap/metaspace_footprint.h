@@ -17,6 +17,7 @@ class MetaspaceFootprint {
   /// Returns the footprint, which is between `level`'s two sizes. Lock-free for any number of threads: it learns
   /// nothing from an observation that is out of date, or that comes while another is being made.
   Bytes Observe(Level level, GcEpoch epoch) noexcept;
+  [[nodiscard]] Bytes latest() const noexcept { return footprint_; }
 
  private:
   std::atomic_flag busy_;

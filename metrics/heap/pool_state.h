@@ -73,6 +73,9 @@ class PoolState final : public Scrapeable {
   /// What the last collection left, or less if a pause has seen less since.
   [[nodiscard]] std::optional<Bytes> live() const noexcept { return Known(live_); }
 
+  /// Of Metaspace alone: how much of its limit is taken.
+  [[nodiscard]] Bytes footprint() const noexcept { return footprint_.latest(); }
+
   void AddTo(Snapshot& out) const override;
 
  private:

@@ -4,6 +4,8 @@
 // name that /events has for it. An empty optional is left out there. A new kind is such a type, and its name in
 // Event::what.
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -63,6 +65,8 @@ struct StallEvent {
   static constexpr std::string_view kType = "stall";
 
   std::chrono::nanoseconds duration{};
+  /// Whether the kernel ran none of the process's threads, as under SIGSTOP.
+  bool from_outside = false;
 
   void Describe(const auto& field) const { field("duration_seconds", duration); }
 };
@@ -79,8 +83,53 @@ struct DeadlockEvent {
   static constexpr std::string_view kType = "deadlock";
 
   std::int64_t threads = 0;
+  /// The ids of some threads that are in a cycle, and then zeros.
+  std::array<std::int64_t, 16> members{};
 
   void Describe(const auto& field) const { field("threads", threads); }
+};
+
+struct ThreadGrowthEvent {
+  static constexpr std::string_view kType = "thread_growth";
+
+  std::int64_t threads = 0;
+  std::int64_t added = 0;
+
+  void Describe(const auto& field) const {
+    field("threads", threads);
+    field("added", added);
+  }
+};
+
+/// Memory that is on its way to its limit.
+struct Growth {
+  Bytes used = 0;
+  Bytes max = 0;
+
+  void Describe(const auto& field) const {
+    field("used_bytes", used);
+    field("max_bytes", max);
+  }
+};
+
+struct HeapGrowthEvent : Growth {
+  static constexpr std::string_view kType = "heap_growth";
+};
+
+struct MetaspaceGrowthEvent : Growth {
+  static constexpr std::string_view kType = "metaspace_growth";
+};
+
+struct CpuPinnedEvent {
+  static constexpr std::string_view kType = "cpu_pinned";
+
+  double cores = 0;
+  double limit = 0;
+
+  void Describe(const auto& field) const {
+    field("cores", cores);
+    field("limit_cores", limit);
+  }
 };
 
 /// An entry of the event store. It points to nothing, and so outlives whatever it tells of.
@@ -89,11 +138,14 @@ struct Event {
   std::uint64_t sequence = 0;
   WallTime time;
   /// All but the last are incidents, which a person must know of.
-  std::variant<CrossingEvent, StallEvent, OutOfMemoryEvent, DeadlockEvent, CollectionEvent> what;
+  std::variant<CrossingEvent, StallEvent, OutOfMemoryEvent, DeadlockEvent, ThreadGrowthEvent, HeapGrowthEvent,
+               MetaspaceGrowthEvent, CpuPinnedEvent, CollectionEvent>
+      what;
   /// How many incidents it stands for, and when the last of them was if there are several.
   std::int64_t count = 1;
   WallTime last_time{};
 
+  [[nodiscard]] WallTime latest_time() const { return std::max(time, last_time); }
   [[nodiscard]] bool is_incident() const { return !std::holds_alternative<CollectionEvent>(what); }
   [[nodiscard]] std::string_view type() const {
     return std::visit([](const auto& kind) { return kind.kType; }, what);

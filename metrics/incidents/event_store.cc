@@ -1,6 +1,7 @@
 #include "metrics/incidents/event_store.h"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "metrics/catalog/runtime.h"
@@ -18,12 +19,13 @@ bool AreAlike(const Event& one, const Event& other) noexcept {
   return error == nullptr || error->resource.view() == std::get_if<OutOfMemoryEvent>(&other.what)->resource.view();
 }
 
-/// A merged entry has the figures of its first incident, but those of its longest stall.
+/// A merged entry has the figures of its first incident, but the length of its longest stall and the cause of its last.
 void Merge(Event& into, const Event& event) noexcept {
   ++into.count;
   into.last_time = event.time;
   auto* stall = std::get_if<StallEvent>(&into.what);
-  if (stall != nullptr) stall->duration = std::max(stall->duration, std::get_if<StallEvent>(&event.what)->duration);
+  const auto* next = std::get_if<StallEvent>(&event.what);
+  if (stall != nullptr) *stall = {std::max(stall->duration, next->duration), next->from_outside};
 }
 
 }  // namespace
@@ -32,35 +34,52 @@ EventStore::EventStore(std::size_t capacity) : ring_(capacity) {
   for (Shelf& shelf : shelves_) shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));
 }
 
-[[gnu::hot]] void EventStore::Push(Event event) noexcept {
-  if (!event.is_incident()) return ring_.Push(event);
+[[gnu::hot]] std::uint64_t EventStore::Push(Event event) noexcept {
+  if (!event.is_incident()) {
+    ring_.Push(event);
+    return 0;
+  }
   Shelf& shelf = shelves_[event.what.index()];
   shelf.last_time = event.time;
   // Rather than wait for another writer, it goes among the collections. The other's is kept.
-  if (shelf.being_written.test_and_set(std::memory_order_acquire)) return ring_.Push(event);
-  Shelve(shelf, event);
+  if (shelf.being_written.test_and_set(std::memory_order_acquire)) {
+    ring_.Push(event);
+    return 0;
+  }
+  const std::uint64_t sequence = Shelve(shelf, event);
   shelf.being_written.clear(std::memory_order_release);
+  ++incident_count_;
+  return sequence;
 }
 
-void EventStore::Shelve(Shelf& shelf, Event event) noexcept {
+std::uint64_t EventStore::Shelve(Shelf& shelf, Event event) noexcept {
   const std::size_t size = shelf.entries.size();
   int place = 1;
   for (std::size_t age = 1; age <= std::min(shelf.written, size); ++age) {
     SeqLock<Entry>& slot = shelf.entries[(shelf.written - age) % size];
     std::optional<Entry> entry = slot.Load();
     if (!entry || !AreAlike(entry->event, event)) continue;
-    if (event.time - std::max(entry->event.time, entry->event.last_time) > kStormGap) break;
+    if (event.time - entry->event.latest_time() > kStormGap) break;
     place = entry->place_in_storm + 1;
     if (place <= kSeparateInAStorm) break;
     Merge(entry->event, event);
-    return slot.Store(*entry);
+    slot.Store(*entry);
+    return 0;
   }
   event.sequence = ring_.TakeNumber();
   shelf.entries[shelf.written++ % size].Store({event, place});
+  return event.sequence;
 }
 
 std::vector<Event> EventStore::Read() const {
   std::vector<Event> events = ring_.Read();
+  std::ranges::copy(Incidents(), std::back_inserter(events));
+  std::ranges::sort(events, {}, &Event::sequence);
+  return events;
+}
+
+std::vector<Event> EventStore::Incidents() const {
+  std::vector<Event> events;
   for (const Shelf& shelf : shelves_) {
     for (const SeqLock<Entry>& slot : shelf.entries) {
       if (const std::optional<Entry> entry = slot.Load()) events.push_back(entry->event);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <variant>
 #include <vector>
 
@@ -23,11 +24,15 @@ class EventStore final : public Scrapeable {
   /// It keeps that many collections, and a sixteenth as many incidents of each type.
   explicit EventStore(std::size_t capacity);
 
-  /// Safe inside a GC pause.
-  void Push(Event event) noexcept;
+  /// Returns the sequence number of an incident that has an entry of its own, and otherwise 0. Safe inside a GC pause.
+  std::uint64_t Push(Event event) noexcept;
 
   /// In the order of their sequence numbers.
   [[nodiscard]] std::vector<Event> Read() const;
+  [[nodiscard]] std::vector<Event> Incidents() const;
+
+  /// Rises once an incident can be read, a merged one too.
+  [[nodiscard]] std::uint64_t incident_count() const noexcept { return incident_count_; }
 
   /// When the last incident of each type was.
   void AddTo(Snapshot& out) const override;
@@ -47,9 +52,10 @@ class EventStore final : public Scrapeable {
   };
 
   /// For the one thread that is writing to the shelf.
-  void Shelve(Shelf& shelf, Event event) noexcept;
+  std::uint64_t Shelve(Shelf& shelf, Event event) noexcept;
 
   EventRing ring_;
+  std::atomic<std::uint64_t> incident_count_ = 0;
   std::array<Shelf, std::variant_size_v<decltype(Event::what)> - 1> shelves_;
 };
 

@@ -4,8 +4,9 @@
 
 namespace jvm_exporter {
 
-void StallLog::Add(std::chrono::nanoseconds duration, WallTime end) noexcept {
-  if (duration >= kShortestIncident) events_.Push({.time = end, .what = StallEvent{duration}});
+void StallLog::Add(StallEvent stall, WallTime end) noexcept {
+  const std::chrono::nanoseconds duration = stall.duration;
+  if (duration >= kShortestIncident) events_.Push({.time = end, .what = stall});
   longest_microseconds_.Observe(std::chrono::ceil<std::chrono::microseconds>(duration).count(), end);
   nanoseconds_ += duration.count();
   buckets_.Count(Seconds(duration));

@@ -19,7 +19,7 @@ class StallLog final : public Scrapeable {
   /// `events` must outlive this object.
   explicit StallLog(EventStore& events) : events_(events) {}
 
-  void Add(std::chrono::nanoseconds duration, WallTime end) noexcept;
+  void Add(StallEvent stall, WallTime end) noexcept;
 
   void AddTo(Snapshot& out) const override;
 

@@ -1,5 +1,6 @@
 #include "metrics/jvm/jvm_metrics.h"
 
+#include <tuple>
 #include <utility>
 
 #include "metrics/catalog/runtime.h"
@@ -14,9 +15,27 @@ Feed& JvmMetrics::AddFeed(std::string name) {
   return feeds_.emplace_back(std::move(name));
 }
 
+Vitals JvmMetrics::ReadVitals() const {
+  Vitals vitals{.time = std::chrono::system_clock::now(), .heap_after_gc = heap_.held()};
+  for (const auto& pool : heap_.pools()) {
+    const std::optional<Level> level = pool->level();
+    if (!level || pool->retired()) continue;
+    const std::optional<Bytes> max = pool->limits().max > 0 ? pool->limits().max : std::nullopt;
+    if (pool->role() == Role::kHeap) std::tie(vitals.heap_used, vitals.heap_max) = std::pair(level->used, max);
+    if (pool->role() == Role::kContainer && max)
+      std::tie(vitals.container_used, vitals.container_limit) = std::pair(level->used, max);
+    if (pool->name() == "Metaspace")
+      std::tie(vitals.metaspace_committed, vitals.metaspace_max) = std::pair(level->committed, max);
+  }
+  if (const auto stalled = stall_.StalledFor(StallClock::Clock::now())) vitals.stalled_seconds = Seconds(*stalled);
+  if (auto suspect = casebook_.ongoing_stall(); suspect && !suspect->empty()) vitals.stalled_by = std::move(suspect);
+  return vitals;
+}
+
 void JvmMetrics::AddTo(Snapshot& out) const {
   heap_.CatchUp();
   heap_.AddTo(out);
+  casebook_.AddTo(out);
   registry_.AddTo(out);
   if (const auto stalled = stall_.StalledFor(StallClock::Clock::now())) {
     out.Add(family::kStalled, {}, Seconds(*stalled));

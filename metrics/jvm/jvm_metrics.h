@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "metrics/heap/heap_model.h"
+#include "metrics/incidents/casebook.h"
+#include "metrics/incidents/run.h"
 #include "metrics/incidents/stall_clock.h"
 #include "metrics/model/feed.h"
 #include "metrics/model/registry.h"
@@ -19,6 +21,8 @@ class JvmMetrics final : public Scrapeable {
 
   HeapModel& heap() { return heap_; }
   [[nodiscard]] const HeapModel& heap() const { return heap_; }
+  Casebook& casebook() { return casebook_; }
+  [[nodiscard]] const Casebook& casebook() const { return casebook_; }
   Registry& registry() { return registry_; }
   StallClock& stall() { return stall_; }
   [[nodiscard]] const StallClock& stall() const { return stall_; }
@@ -26,10 +30,14 @@ class JvmMetrics final : public Scrapeable {
   /// The feed lasts as long as this object. `name` is its `collector` label.
   Feed& AddFeed(std::string name);
 
+  /// All but `threads`.
+  [[nodiscard]] Vitals ReadVitals() const;
+
   void AddTo(Snapshot& out) const override;
 
  private:
   HeapModel heap_;
+  Casebook casebook_{heap_.events()};
   Registry registry_;
   StallClock stall_;
   mutable std::mutex feeds_mutex_;

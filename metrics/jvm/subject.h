@@ -2,9 +2,13 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 
+#include "metrics/incidents/casebook.h"
 #include "metrics/incidents/event.h"
+#include "metrics/incidents/run.h"
 #include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
@@ -23,6 +27,11 @@ class Subject {
 
   /// Oldest first.
   virtual void VisitEvents(const EventVisitor& /*visit*/) const {}
+
+  /// Each is empty where there is no one JVM to speak of.
+  [[nodiscard]] virtual const Casebook* casebook() const { return nullptr; }
+  [[nodiscard]] virtual std::optional<Run> ThisRun() const { return std::nullopt; }
+  [[nodiscard]] virtual std::shared_ptr<const PastRun> PreviousRun() const { return nullptr; }
 
   /// Zero while the JVM runs, and where there is no one JVM to speak of.
   [[nodiscard]] virtual std::chrono::nanoseconds StalledFor() const { return {}; }

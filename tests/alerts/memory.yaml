@@ -18,6 +18,7 @@ tests:
           - exp_labels: {severity: warning, instance: early, threshold: spike, pool: ZHeap}
             exp_annotations:
               summary: "early: ZHeap crossed the threshold spike."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
       - {alertname: JvmMemoryThresholdCrossed, eval_time: 14m, exp_alerts: []}
@@ -38,11 +39,13 @@ tests:
           - exp_labels: {severity: warning, instance: slow-clock, threshold: spike, pool: ZHeap}
             exp_annotations:
               summary: "slow-clock: ZHeap crossed the threshold spike."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
           - exp_labels: {severity: warning, instance: host, app: Shop, pid: "7", threshold: spike, pool: ZHeap}
             exp_annotations:
               summary: "host (Shop, pid 7): ZHeap crossed the threshold spike."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmmemorythresholdcrossed
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmemorythresholdcrossed
 
@@ -74,11 +77,13 @@ tests:
           - exp_labels: {severity: critical, instance: full, pool: G1 Old Gen}
             exp_annotations:
               summary: "full: G1 Old Gen is 95% full after collection."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmheapfullaftergc
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapfullaftergc
           - exp_labels: {severity: critical, instance: host, app: Shop, pid: "7", pool: Tenured Gen}
             exp_annotations:
               summary: "host (Shop, pid 7): Tenured Gen is 92% full after collection."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmheapfullaftergc
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapfullaftergc
 
@@ -101,6 +106,7 @@ tests:
           - exp_labels: {severity: warning, instance: leak, pool: G1 Old Gen}
             exp_annotations:
               summary: "leak: live data in G1 Old Gen keeps growing, and will fill it within 6 hours."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmheapleak
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapleak
       - alertname: JvmHeapLeak
@@ -109,6 +115,7 @@ tests:
           - exp_labels: {severity: warning, instance: leak, pool: G1 Old Gen}
             exp_annotations:
               summary: "leak: live data in G1 Old Gen keeps growing, and will fill it within 6 hours."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmheapleak
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmheapleak
 
@@ -129,11 +136,13 @@ tests:
           - exp_labels: {severity: critical, instance: now, resource: heap}
             exp_annotations:
               summary: "now: OutOfMemoryError (heap)."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmoutofmemory
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmoutofmemory
           - exp_labels: {severity: critical, instance: at-start, resource: heap}
             exp_annotations:
               summary: "at-start: OutOfMemoryError (heap)."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmoutofmemory
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmoutofmemory
       - {alertname: JvmOutOfMemory, eval_time: 35m, exp_alerts: []}
@@ -157,6 +166,7 @@ tests:
           - exp_labels: {severity: warning, instance: near, pool: Metaspace}
             exp_annotations:
               summary: "near: Metaspace is 95% full."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmmetaspacenearlimit
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmmetaspacenearlimit
 

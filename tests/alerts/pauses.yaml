@@ -21,11 +21,13 @@ tests:
           - exp_labels: {severity: critical, instance: spiral}
             exp_annotations:
               summary: "spiral: GC pauses take 90% of the time, and little work gets done."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmgcdeathspiral
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgcdeathspiral
           - exp_labels: {severity: critical, instance: host, app: Shop, pid: "7"}
             exp_annotations:
               summary: "host (Shop, pid 7): GC pauses take 80% of the time, and little work gets done."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmgcdeathspiral
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgcdeathspiral
       - alertname: JvmGcOverhead
@@ -34,16 +36,19 @@ tests:
           - exp_labels: {severity: warning, instance: heavy}
             exp_annotations:
               summary: "heavy: GC pauses take 15% of the time."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmgcoverhead
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgcoverhead
           - exp_labels: {severity: warning, instance: spiral}
             exp_annotations:
               summary: "spiral: GC pauses take 90% of the time."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmgcoverhead
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgcoverhead
           - exp_labels: {severity: warning, instance: host, app: Shop, pid: "7"}
             exp_annotations:
               summary: "host (Shop, pid 7): GC pauses take 80% of the time."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmgcoverhead
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmgcoverhead
 
@@ -87,6 +92,7 @@ tests:
           - exp_labels: {severity: critical, instance: frozen}
             exp_annotations:
               summary: "frozen: the JVM has been stopped for 12s, and still is."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmstalled
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmstalled
       - {alertname: JvmStalled, eval_time: 2m, exp_alerts: []}
@@ -104,6 +110,7 @@ tests:
           - exp_labels: {severity: warning, instance: slow}
             exp_annotations:
               summary: "slow: waiting for threads to reach safepoints takes 3% of the time."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmslowsafepoints
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmslowsafepoints
       - {alertname: JvmSlowSafepoints, eval_time: 14m, exp_alerts: []}
@@ -123,6 +130,7 @@ tests:
           - exp_labels: {severity: warning, instance: host, app: Shop, pid: "7"}
             exp_annotations:
               summary: "host (Shop, pid 7): the JVM was stopped for 6s."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmlongstall
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmlongstall
       - {alertname: JvmLongStall, eval_time: 8m, exp_alerts: []}

@@ -15,6 +15,7 @@ tests:
           - exp_labels: {severity: critical, instance: stuck}
             exp_annotations:
               summary: "stuck: 2 threads are deadlocked."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmdeadlock
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmdeadlock
 
@@ -33,6 +34,7 @@ tests:
           - exp_labels: {severity: warning, instance: leak}
             exp_annotations:
               summary: "leak: 780 threads, and the number keeps growing."
+              description: "Suspect: unknown."
               runbook: docs/runbook.md#jvmthreadleak
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmthreadleak
 
@@ -89,6 +91,7 @@ tests:
           - exp_labels: {severity: critical, instance: loop}
             exp_annotations:
               summary: "loop: restarted at least 3 times in 30 minutes."
+              description: "How the last run ended: unknown."
               runbook: docs/runbook.md#jvmrestartloop
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestartloop
       - {alertname: JvmRestartLoop, eval_time: 40m, exp_alerts: []}
@@ -121,6 +124,7 @@ tests:
           - exp_labels: {severity: critical, instance: host, app: Shop, pid: "4"}
             exp_annotations:
               summary: "host (Shop, pid 4): restarted at least 3 times in 30 minutes."
+              description: "How the last run ended: unknown."
               runbook: docs/runbook.md#jvmrestartloop
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestartloop
 
@@ -220,5 +224,6 @@ tests:
           - exp_labels: {severity: info, instance: host, app: Shop, pid: "2"}
             exp_annotations:
               summary: "host (Shop, pid 2): restarted."
+              description: "How the last run ended: unknown."
               runbook: docs/runbook.md#jvmrestarted
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmrestarted

@@ -113,6 +113,9 @@ TEST_F(Kustomize, MountsTheFilesWhereTheOptionLooksAndDeclaresThePortThatIsScrap
                 ":" + mount(app, "jvm-exporter-config") +
                 Named(pod["spec"]["volumes"], "jvm-exporter-config")["downwardAPI"]["items"][0]["path"].Scalar(),
             kOption);
+  EXPECT_EQ(YAML::Load(pod["metadata"]["annotations"]["jvm-exporter/config"].Scalar())["state_dir"].Scalar() + "/",
+            mount(app, "jvm-exporter-state"));
+  EXPECT_TRUE(Named(pod["spec"]["volumes"], "jvm-exporter-state")["emptyDir"].IsMap());
   EXPECT_TRUE(pod["metadata"]["labels"][monitor["selector"]["matchExpressions"][0]["key"].Scalar()].IsDefined());
 }
 
@@ -142,8 +145,8 @@ spec:
   EXPECT_THAT(names(app["env"]), ElementsAre("MY_JAVA_TOOL_OPTIONS", "JAVA_TOOL_OPTIONS_OLD", "JAVA_TOOL_OPTIONS"));
   EXPECT_EQ(app["env"][0]["value"].Scalar() + app["env"][1]["value"].Scalar(), "ab");
   EXPECT_THAT(names(app["ports"]), ElementsAre("jvm-metrics-old", "jvm-metrics"));
-  EXPECT_THAT(names(app["volumeMounts"]),
-              ElementsAre("jvm-exporter-rules", "my-jvm-exporter-config", "jvm-exporter", "jvm-exporter-config"));
+  EXPECT_THAT(names(app["volumeMounts"]), ElementsAre("jvm-exporter-rules", "my-jvm-exporter-config", "jvm-exporter",
+                                                      "jvm-exporter-config", "jvm-exporter-state"));
   EXPECT_GT(pod["initContainers"][0]["securityContext"]["runAsUser"].as<int>(), 0);
 }
 

@@ -19,6 +19,8 @@ struct Expectation {
   std::string alerts{};
   /// At most this long after the incident began; or, if negative, at least this long before the JVM ran out.
   int deadline = 0;
+  /// What the description in the first notification must have, as a regular expression.
+  std::string cause{};
 };
 
 /// One incident, or one kind of health, on each of some collectors.

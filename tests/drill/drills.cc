@@ -5,6 +5,7 @@
 
 #include "tests/drill/stage.h"
 #include "tests/support/host_exporter.h"
+#include "tests/support/incidents.h"
 
 namespace jvm_exporter::test {
 namespace {
@@ -29,10 +30,10 @@ Staging Running(const std::string& command, const Strings& flags = {}, int linge
 }
 
 /// The incident is over before the JVM is first scraped.
-Staging BeforeTheFirstScrape(const std::string& command, const Strings& flags) {
+Staging BeforeTheFirstScrape(const std::string& command, const Strings& flags, const std::string& config = "") {
   return [=](Stage& stage) {
     Stage::Wait(40);
-    Jvm& jvm = stage.Launch({.flags = flags});
+    Jvm& jvm = stage.Launch({.flags = flags, .config = config});
     stage.Run(jvm, command);
     stage.Begin();
     stage.Run(jvm, "Heap.gc 1");
@@ -108,15 +109,20 @@ void Throttled(Stage& stage) {
   stage.Run(jvm, "Incidents.spin 270");
 }
 
-void Restart(Stage& stage) {
-  const ReservedPort port;
-  Jvm& first = stage.Launch({.argument = port.address()});
-  stage.Scrape(port.address());
-  Stage::Wait(50);
-  first.Exit();
-  stage.Begin();
-  stage.Launch({.argument = port.address()});
-  Stage::Wait(70);
+Staging RestartAfter(int signal) {
+  return [=](Stage& stage) {
+    const ReservedPort port;
+    const TempDir files;
+    const JvmOptions options{.argument = port.address() + ":" + files.Write("config.yaml", "state_dir: state")};
+    Jvm& first = stage.Launch(options);
+    stage.Scrape(port.address());
+    Stage::Wait(50);
+    first.process().Signal(signal);
+    first.process().Wait();
+    stage.Begin();
+    stage.Launch(options);
+    Stage::Wait(70);
+  };
 }
 
 void Death(Stage& stage) {
@@ -176,31 +182,40 @@ const std::vector<Drill>& Drills() {
   const Strings metaspace = {"-XX:MaxMetaspaceSize=48m"};
   const Strings direct = {"-XX:MaxDirectMemorySize=32m"};
   const std::vector<Gc> all = Drill().collectors;
+  const std::string leaking_line =
+      "allocated at .* Incidents.*:" + std::to_string(MarkedLines("tests/workloads/Incidents.java", "leak").at(0));
   const Expectation nothing;
   static const std::vector<Drill> drills = {
-      {"leak", Leak, {"critical", "JvmHeapFillingFast", -120}, all, {{"warning", "JvmHeapLeak", -3600}}},
+      {"leak", Leak, {"critical", "JvmHeapFillingFast", -120, leaking_line}, all, {{"warning", "JvmHeapLeak", -3600}}},
       {"spiral", Spiral, {"critical", "JvmGcDeathSpiral", 120}, {kG1, kParallel}},
       {"allocation-stalls", AllocationStalls, {"critical", "JvmAllocationStalls", 120}, {kZgc, kShenandoah}},
-      {"freeze", Freeze, {"warning", "JvmLongStall", 60}},
-      {"early-stall", SlowSafepointBeforeTheFirstScrape, {"warning", "JvmLongStall", 60}},
-      {"metaspace", Running("Incidents.leakLoaders 600 30", metaspace), {"warning", "JvmMetaspaceFilling", -1}},
+      {"freeze", Freeze, {"warning", "JvmLongStall", 60, "held from outside"}},
+      {"early-stall",
+       SlowSafepointBeforeTheFirstScrape,
+       {"warning", "JvmLongStall", 60, "thread spinner held up (ZMarkStart|.* in Stall.spin)"}},
+      {"metaspace",
+       Running("Incidents.leakLoaders 600 30", metaspace),
+       {"warning", "JvmMetaspaceFilling", -1, "loaded by Loaders.Small"}},
       {"sudden-metaspace",
        BeforeTheFirstScrape("Incidents.leakLoaders 1 9000000", metaspace),
-       {"critical", "JvmOutOfMemory", 60}},
+       {"critical", "JvmOutOfMemory", 60, "Loaders.Small"}},
       {"buffers", Running("Incidents.leakBuffers 600 128", direct), {"warning", "JvmDirectBuffersFilling", -1}},
       {"sudden-buffers",
-       BeforeTheFirstScrape("Incidents.leakBuffers 1 9000000", direct),
-       {"warning", "JvmMemoryThresholdCrossed", 60}},
-      {"threads", Running("Incidents.leakThreads 190 10"), {"warning", "JvmThreadSurge", 180}},
+       BeforeTheFirstScrape("Incidents.leakBuffers 1 9000000", direct, "collectors: {direct_buffer_callers: true}"),
+       {"warning", "JvmMemoryThresholdCrossed", 60, "hit the limit .*leakBuffers"}},
+      {"threads",
+       Running("Incidents.leakThreads 190 10"),
+       {"warning", "JvmThreadSurge", 180, "threads named leaked .*Crowd.idle"}},
       {"descriptors", Running("Incidents.leakDescriptors 190 10"), {"warning", "JvmFileDescriptorSurge", 180}},
       {"native-memory", NativeLeak, {"critical", "JvmContainerMemoryFilling", -1}},
       // It takes a whole processor, and has nothing to do with the collector.
-      {"pinned", Pinned, {"warning", "JvmCpuPinned", 300}, {kG1}},
-      {"throttled", Throttled, {"warning", "JvmCpuThrottled", 270}},
-      {"restart", Restart, {"info", "JvmRestarted", 60}},
+      {"pinned", Pinned, {"warning", "JvmCpuPinned", 300, "threads named main at Incidents.spin"}, {kG1}},
+      {"throttled", Throttled, {"warning", "JvmCpuThrottled", 270, "threads named main at Incidents.spin"}},
+      {"restart", RestartAfter(SIGTERM), {"info", "JvmRestarted", 60, "ended: signal"}},
+      {"bad-restart", RestartAfter(SIGKILL), {"warning", "JvmEndedBadly", 60, "ended: killed"}, {kG1}},
       {"deadlock",
        Running("Locks.deadlockMonitors", {}, 80 + kToBeHeard),
-       {"critical", "JvmDeadlock", 80 + kToBeHeard}},
+       {"critical", "JvmDeadlock", 80 + kToBeHeard, "thread crossing waits .* at Locks.runHolding"}},
       {"death", Death, {"critical", "JvmExporterDown", 130 + kToBeHeard}},
       {"warm-up", Settling(240, 160), nothing, all, nothing},
       {"steady", Settling(5, 150), nothing, all, nothing},

@@ -1,6 +1,7 @@
 // Usage: drill [--record] [NAME...]
-// Stages the drills of those names, or all, side by side, and prints when and how each was announced. A name is that of
-// a drill, as in "leak", or of one of its runs, as in "leak.G1". With --record it saves what was scraped.
+// Stages the drills of those names, or all, side by side, and prints when and how each was announced, and with what
+// cause. A name is that of a drill, as in "leak", or of one of its runs, as in "leak.G1". With --record it saves what
+// was scraped.
 
 #include <algorithm>
 #include <atomic>
@@ -26,6 +27,7 @@ struct Announcement {
   std::string alert;
   std::string severity;
   double time;
+  std::string description;
 };
 
 struct Run {
@@ -54,7 +56,7 @@ struct Run {
     if (!error.empty() || expected.severity.empty()) return error.empty() && heard.empty();
     return std::ranges::any_of(heard, [&](const Announcement& one) {
       return one.severity == expected.severity && std::regex_match(one.alert, std::regex(expected.alerts)) &&
-             one.time <= timeline.Deadline(expected);
+             one.time <= timeline.Deadline(expected) && std::regex_search(one.description, std::regex(expected.cause));
     });
   }
 
@@ -66,6 +68,7 @@ struct Run {
       std::cout << one.alert << " (" << one.severity << ") after " << std::lround(one.time - timeline.onset) << " s";
       if (one.time < timeline.ran_out)
         std::cout << ", " << std::lround(timeline.ran_out.value_or(0) - one.time) << " s before it ran out";
+      if (!one.description.empty()) std::cout << '\n' << std::setw(39) << "" << one.description;
     }
     std::cout << '\n';
   }
@@ -87,10 +90,12 @@ std::list<Run> Chosen(const Strings& names) {
   throw std::invalid_argument(message);
 }
 
-void Hear(std::list<Run>& runs, const Labels& alert) {
+void Hear(std::list<Run>& runs, const json& entry) {
+  const Labels alert = entry.at("labels");
   Run& run = *std::ranges::find(runs, alert.at("drill"), &Run::name);
   if (std::ranges::count(run.heard, alert.at("alertname"), &Announcement::alert) != 0) return;
-  run.heard.push_back({alert.at("alertname"), alert.at("severity"), UnixTime()});
+  run.heard.push_back(
+      {alert.at("alertname"), alert.at("severity"), UnixTime(), entry.at("annotations").value("description", "")});
 }
 
 int Main(Strings names) {
@@ -117,11 +122,13 @@ int Main(Strings names) {
   for (std::size_t read = 0; finished < runs.size(); Stage::Wait(1)) {
     for (const Strings bodies = alertmanager.Notifications(); read < bodies.size(); ++read) {
       const json notification = json::parse(bodies[read]);
-      for (const json& alert : notification.at("alerts")) Hear(runs, alert.at("labels"));
+      for (const json& alert : notification.at("alerts")) Hear(runs, alert);
     }
     // These are routed to nobody.
-    for (const Series& alert : prometheus.Query("ALERTS{severity='info', alertstate='firing'}"))
-      Hear(runs, alert.labels);
+    const json active = json::parse(Get(prometheus.port(), "/api/v1/alerts").body);
+    for (const json& alert : active.at("data").at("alerts")) {
+      if (alert.at("state") == "firing" && alert.at("labels").at("severity") == "info") Hear(runs, alert);
+    }
   }
   threads.clear();
 

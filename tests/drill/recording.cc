@@ -27,12 +27,13 @@ bool IsCounter(const std::string& series) {
   return std::regex_search(series, std::regex("^\\w+_(total|sum|count)\\{"));
 }
 
-/// The names in the rules that are not themselves rules.
+/// The names in the rules' expressions that are not themselves rules.
 std::string NamesInRules() {
   std::set<std::string> names = {"up"};
   const std::regex name(R"((?:^|[^:\w])((?:jvm|process)_\w+)(?![:\w]))");
   std::istringstream lines(ReadFile(kRules));
   for (std::string line; std::getline(lines, line);) {
+    if (line.find(" description: ") != std::string::npos) continue;
     for (std::sregex_iterator match(line.begin(), line.end(), name), end; match != end; ++match)
       names.insert(match->str(1));
   }

@@ -139,6 +139,7 @@ std::string ContainerStandIns(const Scrape& scrape) {
 TEST(Dashboards, EveryQueryHasDataForAJvmUnderTheAgent) {
   Jvm jvm(DefaultRuntime(), {.flags = {"-XX:NativeMemoryTracking=summary"}, .config = kThresholds});
   jvm.Run("Locks.deadlockMonitors");
+  jvm.Run("Causes.pollers 500");
   EXPECT_THROW(jvm.Run("Shapes.big 1000"), std::runtime_error);
   jvm.process().Signal(SIGSTOP);
   std::this_thread::sleep_for(std::chrono::milliseconds(1500));
@@ -161,6 +162,7 @@ const std::set<std::string> kNeedTheAgent = {"State: A",
                                              "Stalls",
                                              "OutOfMemoryErrors",
                                              "Deadlocks",
+                                             "Growth and CPU",
                                              "Native memory: {{pool}}",
                                              "CPU by thread group: {{group}}",
                                              "Stalls and longest pauses: longest stall",

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "tests/support/jvm.h"
+#include "tests/support/incidents.h"
 #include "tests/support/wait.h"
 
 namespace jvm_exporter::test {
@@ -28,12 +28,12 @@ class Demo : public testing::Test {
   ReservedPort prometheus_port_;
 };
 
-TEST_F(Demo, SucceedsOnceTheAlertHasFiredAndLeavesNothingRunning) {
+TEST_F(Demo, NamesTheLeakingLineInItsAlertAndLeavesNothingRunning) {
   Process demo(Command("120"));
-  WaitUntil("the alert", [&] {
-    return !demo.Running() ||
-           demo.Stdout().find("Firing in Prometheus: JvmMemoryThresholdCrossed") != std::string::npos;
-  });
+  const std::string named =
+      "Firing in Prometheus: JvmMemoryThresholdCrossed. Suspect: byte[] allocated at SampleApp.remember:" +
+      std::to_string(MarkedLines("deploy/demo/SampleApp.java", "leak").at(0)) + ".";
+  WaitUntil("the alert", [&] { return !demo.Running() || demo.Stdout().find(named) != std::string::npos; });
   EXPECT_THAT(demo.Stdout(), HasSubstr("http://" + port_.address() + "/metrics"));
   EXPECT_THAT(Get(prometheus_port_.number(), "/api/v1/series?match[]=ALERTS").body, HasSubstr("old_spike"));
   demo.Signal(SIGINT);

@@ -1,5 +1,7 @@
 // What is over leaves a trace.
 
+#include "tests/support/incidents.h"
+
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -17,14 +19,6 @@ using nlohmann::json;
 using Clock = std::chrono::steady_clock;
 
 constexpr const char* kLongestStall = "jvm_recent_longest_stall_seconds";
-
-std::vector<json> Incidents(const Jvm& jvm, const std::string& type) {
-  std::vector<json> incidents;
-  const json reply = json::parse(Get(jvm.port().number(), "/events").body);
-  std::ranges::copy_if(reply["events"], std::back_inserter(incidents),
-                       [&](const json& event) { return event["type"] == type; });
-  return incidents;
-}
 
 Scrape AfterAStall(Jvm& jvm) {
   return jvm.ScrapeUntil("the stall's trace", [](const Scrape& scrape) {

@@ -63,6 +63,8 @@ TEST_P(DefaultSources, StopNoThreadUntilThereIsADeadlock) {
   jvm.Run("Crowd.waiting 950");
   jvm.Run("Locks.queue 10");
   jvm.Run("Locks.contend 3");
+  // So many new threads are an incident, for which a few of them are asked for their stacks.
+  jvm.FreshScrape("evidence");
   jvm.FreshScrape("thread_states");
   jvm.NewStops();
 
@@ -117,6 +119,7 @@ TEST(FifteenThousandThreads, AreNotStoppedByAScrapeAndAddNoSeries) {
   ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
   // In steps, each of which a busy machine finishes before the fixture gives up on it.
   for (int step = 0; step < 15; ++step) jvm.Run("Crowd.reading 1000 " + fifo);
+  jvm.FreshScrape("evidence");
   jvm.NewStops();
 
   jvm.ScrapeUntil("a scan of all threads",

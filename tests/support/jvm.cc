@@ -59,7 +59,8 @@ Strings Jvm::CommandLine(const JvmOptions& options) const {
     const std::string file = options.config.empty() ? "" : ":" + files_.Write("config.yaml", options.config);
     command.push_back("-agentpath:" + AgentPath() + "=" + options.argument.value_or(port_.address() + file));
   }
-  Append(command, options.program.empty() ? Strings{"-cp", WorkloadJar(), "Workload"} : options.program);
+  Append(command,
+         options.program.empty() ? Strings{"-cp", WorkloadJar() + options.class_path, "Workload"} : options.program);
   if (!options.first.empty()) command.push_back(options.first);
   return command;
 }

@@ -37,6 +37,8 @@ struct JvmOptions {
   /// Words to put before `java`, such as {"prlimit", "--nofile=64"}, and NAME=VALUE pairs.
   Strings launcher{};
   Strings environment{};
+  /// More for the workload's, starting with a colon.
+  std::string class_path{};
   /// In place of the workload: the class path, main class and arguments of another program.
   Strings program{};
 };

@@ -38,6 +38,7 @@ class QueryServer {
   [[nodiscard]] std::string Api(const std::string& path, const Labels& parameters = {}) const;
 
   [[nodiscard]] std::string address() const { return port_.address(); }
+  [[nodiscard]] std::uint16_t port() const { return port_.number(); }
 
  protected:
   /// Returns once it answers at `ready`.

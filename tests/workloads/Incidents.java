@@ -43,7 +43,7 @@ public final class Incidents {
     return repeat(seconds, mibInSecond, () -> {
       Shapes.run(1, 1, 0, 0, 0);
       liveMib[0] += (double) growMib / (seconds * mibInSecond);
-      Shapes.keep((int) Math.round(liveMib[0]));
+      Shapes.keep((int) Math.round(liveMib[0])); // leak
     });
   }
 

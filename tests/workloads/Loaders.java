@@ -27,8 +27,12 @@ public final class Loaders {
   }
 
   static byte[] smallClass() throws IOException {
+    return bytesOf("Loaders$Empty");
+  }
+
+  static byte[] bytesOf(String name) throws IOException {
     ByteArrayOutputStream code = new ByteArrayOutputStream();
-    try (InputStream in = Loaders.class.getResourceAsStream("Loaders$Empty.class")) {
+    try (InputStream in = Loaders.class.getResourceAsStream(name + ".class")) {
       for (int next; (next = in.read()) >= 0;) {
         code.write(next);
       }

@@ -2,6 +2,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.locks.LockSupport;
 
 /** Keeps the JVM from reaching a safepoint. Needs -Xbatch -XX:-TieredCompilation -XX:-UseCountedLoopSafepoints. */
 public final class Stall {
@@ -19,14 +20,20 @@ public final class Stall {
     for (int i = 0; i < 20_000; i++) {
       spin(flag, 10);
     }
-    Thread spinner = new Thread(() -> spin(flag, Integer.MAX_VALUE - 1));
+    // It stays, as a pool's thread would, and so can be asked where it stopped.
+    Thread spinner = new Thread(() -> {
+      spin(flag, Integer.MAX_VALUE - 1);
+      while (true) {
+        LockSupport.park();
+      }
+    }, "spinner-1");
+    spinner.setDaemon(true);
     System.out.println("spinning");
     spinner.start();
     while (turn < 100) {
       Thread.sleep(1);
     }
     System.gc();
-    spinner.join();
   }
 
   /** Compiled, a counted loop has no safepoint poll. The divisions make its two billion turns last a minute or so. */

@@ -1,5 +1,5 @@
 import { oldPools } from "../promql.js";
-import { lines, percentage, rose, type Rule } from "./rule.js";
+import { lines, of, ofCrossing, ofRecent, percentage, rose, suspect, type Rule } from "./rule.js";
 
 const live = "pool:jvm_gc_live_data:ratio";
 export const liveOfHeap = "pool:jvm_gc_live_data:heap_ratio";
@@ -44,6 +44,12 @@ export const heap: Rule[] = [
     ),
     severity: "warning",
     summary: "{{ $labels.pool }} crossed the threshold {{ $labels.threshold }}.",
+    description: [
+      `{{ if match "Metaspace|Class Space" $labels.pool }}${suspect(ofCrossing.metaspace)}`,
+      `{{ else if eq $labels.pool "direct" }}${suspect(ofCrossing.direct)}`,
+      '{{ else if match "(?i)code|container" $labels.pool }}Suspect: unknown.',
+      `{{ else }}${suspect(ofCrossing.heap)}{{ end }}`,
+    ].join(""),
   },
   {
     alert: "JvmHeapFullAfterGc",
@@ -56,6 +62,7 @@ export const heap: Rule[] = [
     for: "2m",
     severity: "critical",
     summary: `{{ $labels.pool }} is ${percentage} full after collection.`,
+    description: suspect(ofCrossing.heap, ofRecent("heap_growth")),
   },
   {
     alert: "JvmHeapFillingFast",
@@ -73,6 +80,7 @@ export const heap: Rule[] = [
     ),
     severity: "critical",
     summary: `${percentage} of the heap is held, and at this rate it is full within 5 minutes.`,
+    description: suspect(of("heap_growth")),
   },
   {
     alert: "JvmHeapLeak",
@@ -88,6 +96,7 @@ export const heap: Rule[] = [
     for: "5m",
     severity: "warning",
     summary: "live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours.",
+    description: suspect(of("heap_growth")),
   },
   {
     alert: "JvmOutOfMemory",
@@ -101,5 +110,6 @@ export const heap: Rule[] = [
     ),
     severity: "critical",
     summary: "OutOfMemoryError ({{ $labels.resource }}).",
+    description: suspect(of("out_of_memory")),
   },
 ];

@@ -1,6 +1,6 @@
 // JVMs that restart or die, and the exporter's own health.
 
-import { duration, lines, type Rule } from "./rule.js";
+import { duration, lastEnding, lines, type Rule } from "./rule.js";
 
 const started = 'process_start_time_seconds{pid!=""}';
 const age = "app:jvm_process_age_seconds:max";
@@ -24,6 +24,18 @@ export const lifecycle: Rule[] = [
     ),
     severity: "info",
     summary: "restarted.",
+    description: lastEnding,
+  },
+  {
+    alert: "JvmEndedBadly",
+    why: "It needs no scrape of the run that ended, and so also tells of one that was over before its first.",
+    expr: lines(
+      'jvm_previous_exit_info{reason=~"out_of_memory|crash|killed"}',
+      "and ignoring (reason, certainty) time() - process_start_time_seconds < 600",
+    ),
+    severity: "warning",
+    summary: "restarted after its last run ended badly.",
+    description: lastEnding,
   },
   {
     alert: "JvmRestartLoop",
@@ -36,6 +48,7 @@ export const lifecycle: Rule[] = [
     ),
     severity: "critical",
     summary: "restarted at least 3 times in 30 minutes.",
+    description: lastEnding,
   },
   {
     alert: "JvmGone",

@@ -1,5 +1,5 @@
 import { codeHeaps } from "../promql.js";
-import { lines, percentage, type Rule } from "./rule.js";
+import { lines, of, ofCrossing, ofRecent, percentage, suspect, type Rule } from "./rule.js";
 
 const metaspace = 'pool=~"Metaspace|Compressed Class Space"';
 const metaspaceTaken = `jvm_memory_pool_committed_bytes{${metaspace}}`;
@@ -27,6 +27,7 @@ export const outsideTheHeap: Rule[] = [
     for: "5m",
     severity: "warning",
     summary: `{{ $labels.pool }} is ${percentage} full.`,
+    description: suspect(ofCrossing.metaspace, ofRecent("metaspace_growth")),
   },
   {
     alert: "JvmMetaspaceFilling",
@@ -39,6 +40,7 @@ export const outsideTheHeap: Rule[] = [
     ),
     severity: "warning",
     summary: `{{ $labels.pool }} is ${percentage} full, and at this rate runs out within 3 minutes.`,
+    description: suspect(of("metaspace_growth")),
   },
   {
     alert: "JvmDirectBuffersFilling",

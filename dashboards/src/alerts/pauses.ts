@@ -1,5 +1,5 @@
 import { liveOfHeap } from "./heap.js";
-import { duration, lines, percentage, type Rule } from "./rule.js";
+import { duration, lines, of, ofRecent, percentage, suspect, type Rule } from "./rule.js";
 
 function pauseShare(window: string): string[] {
   return [
@@ -30,6 +30,7 @@ export const pauses: Rule[] = [
     for: "10m",
     severity: "warning",
     summary: `GC pauses take ${percentage} of the time.`,
+    description: suspect(ofRecent("heap_growth")),
   },
   {
     alert: "JvmGcDeathSpiral",
@@ -37,6 +38,7 @@ export const pauses: Rule[] = [
     for: "15s",
     severity: "critical",
     summary: `GC pauses take ${percentage} of the time, and little work gets done.`,
+    description: suspect(ofRecent("heap_growth")),
   },
   {
     alert: "JvmAllocationStalls",
@@ -51,6 +53,7 @@ export const pauses: Rule[] = [
     ),
     severity: "critical",
     summary: "the collector cannot keep up, and threads stall when they allocate.",
+    description: suspect(ofRecent("heap_growth")),
   },
   {
     alert: "JvmLongGcPause",
@@ -68,6 +71,7 @@ export const pauses: Rule[] = [
     expr: "jvm_stalled_seconds > 5",
     severity: "critical",
     summary: `the JVM has been stopped for ${duration}, and still is.`,
+    description: suspect(of("stall")),
   },
   {
     alert: "JvmLongStall",
@@ -80,11 +84,13 @@ export const pauses: Rule[] = [
     ),
     severity: "warning",
     summary: `the JVM was stopped for ${duration}.`,
+    description: suspect(of("stall")),
   },
   {
     alert: "JvmSlowSafepoints",
     expr: "rate(jvm_safepoint_sync_seconds_total[5m]) > 0.02",
     severity: "warning",
     summary: `waiting for threads to reach safepoints takes ${percentage} of the time.`,
+    description: suspect(ofRecent("stall")),
   },
 ];

@@ -1,6 +1,6 @@
 // Threads, descriptors and CPU.
 
-import { lines, percentage, type Rule } from "./rule.js";
+import { lines, of, ofRecent, percentage, suspect, type Rule } from "./rule.js";
 
 /** The half-hourly low has risen by more than this, twice running. */
 function creeps(series: string, by: number): string[] {
@@ -26,6 +26,7 @@ export const resources: Rule[] = [
     for: "1m",
     severity: "critical",
     summary: "{{ $value }} threads are deadlocked.",
+    description: suspect(of("deadlock")),
   },
   {
     alert: "JvmThreadLeak",
@@ -33,12 +34,14 @@ export const resources: Rule[] = [
     for: "30m",
     severity: "warning",
     summary: "{{ $value }} threads, and the number keeps growing.",
+    description: suspect(of("thread_growth")),
   },
   {
     alert: "JvmThreadSurge",
     expr: lines("jvm_threads_current", ...surges("jvm_threads_current")),
     severity: "warning",
     summary: "{{ $value }} threads, and over 400 more each minute.",
+    description: suspect(of("thread_growth")),
   },
   {
     alert: "JvmFileDescriptorLeak",
@@ -77,6 +80,7 @@ export const resources: Rule[] = [
     for: "2m",
     severity: "warning",
     summary: `it uses ${percentage} of the CPU that it may have.`,
+    description: suspect(of("cpu_pinned")),
   },
   {
     alert: "JvmCpuThrottled",
@@ -84,5 +88,6 @@ export const resources: Rule[] = [
     for: "3m",
     severity: "warning",
     summary: `the container uses up its CPU quota in ${percentage} of its periods.`,
+    description: suspect(ofRecent("cpu_pinned")),
   },
 ];

@@ -12,6 +12,8 @@ export interface Alert {
   labels?: Record<string, string>;
   /** What follows the JVM's name. */
   summary: string;
+  /** From `suspect` or `lastEnding`. */
+  description?: string;
 }
 
 export interface Recording {
@@ -36,6 +38,41 @@ export function rose(counter: string, window: string): string {
   return `increase(${range}) > 0 and max_over_time(${range}) > min_over_time(${range})`;
 }
 
+/** A template that quotes `found` of the first series that `query` gives for this JVM, or else says "unknown". */
+function lookUp(query: string, found: string): string {
+  const format = query.replaceAll("JVM", "job=%[1]q,instance=%[2]q");
+  return `{{ with printf "${format}" $labels.job $labels.instance | query }}${found}{{ else }}unknown{{ end }}`;
+}
+
+const label = (name: string): string => `{{ . | first | label "${name}" }}`;
+
+/** The series of the top suspect of a type of incident, if its text matches. */
+export function of(type: string, text?: string): string {
+  return `jvm_incident_suspect_info{JVM,type='${type}'${text === undefined ? "" : `,suspect=~'${text}'`}}`;
+}
+
+/** The same, for an alert that need not come with such an incident. */
+export function ofRecent(type: string): string {
+  return `(${of(type)} and on () time() - jvm_incident_last_timestamp_seconds{JVM,type='${type}'} < 3600)`;
+}
+
+/** The latest crossing may be of any pool. Only the wording of its suspect tells which. */
+export const ofCrossing = {
+  heap: of("crossing", ".* allocated.*|.* the heap"),
+  metaspace: of("crossing", "classes loaded by .*"),
+  direct: of("crossing", ".* direct buffers.*"),
+};
+
+/**
+ * Quotes the first of these that there is. It is looked up and not joined, so that an alert fires without one, and stays
+ * the same alert when one comes.
+ */
+export function suspect(...series: string[]): string {
+  return `Suspect: ${lookUp(series.join(" or on () "), label("suspect"))}.`;
+}
+
+export const lastEnding = `How the last run ended: ${lookUp("jvm_previous_exit_info{JVM}", `${label("reason")} (${label("certainty")})`)}.`;
+
 const jvm =
   "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}" +
   "{{ with $labels.file }} ({{ . }}){{ end }}";
@@ -52,6 +89,7 @@ export function spelledOut(rule: Rule): object {
     labels: { severity: rule.severity, ...rule.labels },
     annotations: {
       summary: `${jvm}: ${rule.summary}`,
+      description: rule.description,
       runbook: `docs/runbook.md${anchor}`,
       runbook_url: runbook + anchor,
     },

@@ -14,6 +14,9 @@ agentMount:
   name: jvm-exporter
   mountPath: /opt/jvm_exporter
   readOnly: true
+stateMount:
+  name: jvm-exporter-state
+  mountPath: /var/lib/jvm_exporter
 configMount:
   name: jvm-exporter-config
   mountPath: /etc/jvm_exporter

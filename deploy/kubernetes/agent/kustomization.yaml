@@ -41,3 +41,8 @@ replacements:
       - select: *workloads
         fieldPaths: ["spec.template.spec.containers.0.volumeMounts.[name=^jvm-exporter-config$|^\\^jvm]"]
         options: {create: true}
+  - source: {kind: JvmExporterContainer, fieldPath: stateMount}
+    targets:
+      - select: *workloads
+        fieldPaths: ["spec.template.spec.containers.0.volumeMounts.[name=^jvm-exporter-state$|^\\^jvm]"]
+        options: {create: true}

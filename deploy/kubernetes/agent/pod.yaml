@@ -32,6 +32,9 @@ spec:
       volumes:
         - name: jvm-exporter
           emptyDir: {}
+        # For `state_dir: /var/lib/jvm_exporter`. It outlives a restart of the container, but not the pod.
+        - name: jvm-exporter-state
+          emptyDir: {}
         # Without the annotation the file is empty, which means the defaults.
         - name: jvm-exporter-config
           downwardAPI:

@@ -16,6 +16,7 @@ spec:
       annotations:
         # Optional: the agent's configuration file.
         jvm-exporter/config: |
+          state_dir: /var/lib/jvm_exporter
           thresholds:
             - {name: old_after_gc, pool: old, kind: collection_usage, above: 80%}
     spec:

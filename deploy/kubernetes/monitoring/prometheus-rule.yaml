@@ -39,6 +39,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} crossed the threshold {{ $labels.threshold }}."
+            description: "{{ if match \"Metaspace|Class Space\" $labels.pool }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'classes loaded by .*'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ else if eq $labels.pool \"direct\" }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* direct buffers.*'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ else if match \"(?i)code|container\" $labels.pool }}Suspect: unknown.{{ else }}Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* allocated.*|.* the heap'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}.{{ end }}"
             runbook: docs/runbook.md#jvmmemorythresholdcrossed
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmemorythresholdcrossed'
 
@@ -53,6 +54,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full after collection."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'.* allocated.*|.* the heap'} or on () (jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmheapfullaftergc
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfullaftergc'
 
@@ -72,6 +74,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value | humanizePercentage }} of the heap is held, and at this rate it is full within 5 minutes."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmheapfillingfast
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapfillingfast'
 
@@ -89,6 +92,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmheapleak
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmheapleak'
 
@@ -104,6 +108,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: OutOfMemoryError ({{ $labels.resource }})."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='out_of_memory'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmoutofmemory
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmoutofmemory'
 
@@ -119,6 +124,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='crossing',suspect=~'classes loaded by .*'} or on () (jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='metaspace_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='metaspace_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmmetaspacenearlimit
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacenearlimit'
 
@@ -134,6 +140,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $labels.pool }} is {{ $value | humanizePercentage }} full, and at this rate runs out within 3 minutes."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='metaspace_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmmetaspacefilling
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmmetaspacefilling'
 
@@ -213,6 +220,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time."
+            description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmgcoverhead
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcoverhead'
 
@@ -223,6 +231,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: GC pauses take {{ $value | humanizePercentage }} of the time, and little work gets done."
+            description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmgcdeathspiral
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmgcdeathspiral'
 
@@ -239,6 +248,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the collector cannot keep up, and threads stall when they allocate."
+            description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='heap_growth'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='heap_growth'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmallocationstalls
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmallocationstalls'
 
@@ -261,6 +271,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM has been stopped for {{ $value | humanizeDuration }}, and still is."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmstalled
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmstalled'
 
@@ -275,6 +286,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the JVM was stopped for {{ $value | humanizeDuration }}."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmlongstall
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmlongstall'
 
@@ -284,6 +296,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: waiting for threads to reach safepoints takes {{ $value | humanizePercentage }} of the time."
+            description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='stall'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='stall'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmslowsafepoints
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmslowsafepoints'
 
@@ -294,6 +307,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads are deadlocked."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='deadlock'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmdeadlock
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmdeadlock'
 
@@ -307,6 +321,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and the number keeps growing."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='thread_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmthreadleak
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadleak'
 
@@ -319,6 +334,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: {{ $value }} threads, and over 400 more each minute."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='thread_growth'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmthreadsurge
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmthreadsurge'
 
@@ -372,6 +388,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: it uses {{ $value | humanizePercentage }} of the CPU that it may have."
+            description: "Suspect: {{ with printf \"jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='cpu_pinned'}\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmcpupinned
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcpupinned'
 
@@ -382,6 +399,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: the container uses up its CPU quota in {{ $value | humanizePercentage }} of its periods."
+            description: "Suspect: {{ with printf \"(jvm_incident_suspect_info{job=%[1]q,instance=%[2]q,type='cpu_pinned'} and on () time() - jvm_incident_last_timestamp_seconds{job=%[1]q,instance=%[2]q,type='cpu_pinned'} < 3600)\" $labels.job $labels.instance | query }}{{ . | first | label \"suspect\" }}{{ else }}unknown{{ end }}."
             runbook: docs/runbook.md#jvmcputhrottled
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmcputhrottled'
 
@@ -398,8 +416,22 @@ spec:
             severity: info
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted."
+            description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
             runbook: docs/runbook.md#jvmrestarted
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestarted'
+
+        # It needs no scrape of the run that ended, and so also tells of one that was over before its first.
+        - alert: JvmEndedBadly
+          expr: |
+            jvm_previous_exit_info{reason=~"out_of_memory|crash|killed"}
+            and ignoring (reason, certainty) time() - process_start_time_seconds < 600
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted after its last run ended badly."
+            description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
+            runbook: docs/runbook.md#jvmendedbadly
+            runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmendedbadly'
 
         # In host mode the alert is on a young JVM of a service that has had three others start and end. It does without
         # changes(), which in VictoriaMetrics also counts a series' first sample.
@@ -412,6 +444,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}{{ with $labels.file }} ({{ . }}){{ end }}: restarted at least 3 times in 30 minutes."
+            description: 'How the last run ended: {{ with printf "jvm_previous_exit_info{job=%[1]q,instance=%[2]q}" $labels.job $labels.instance | query }}{{ . | first | label "reason" }} ({{ . | first | label "certainty" }}){{ else }}unknown{{ end }}.'
             runbook: docs/runbook.md#jvmrestartloop
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestartloop'
 

@@ -1,0 +1,65 @@
+#include "exporter/http/fetch.h"
+
+#include <civetweb.h>
+
+#include <array>
+#include <memory>
+#include <regex>
+#include <stdexcept>
+
+namespace jvm_exporter {
+namespace {
+
+constexpr int kPatienceInMilliseconds = 10'000;
+constexpr std::size_t kLargestBody = std::size_t{256} << 20;
+constexpr std::size_t kLongestUrl = 2'000;
+
+std::string Authorization(const std::string& credentials) {
+  if (credentials.empty()) return "";
+  std::string plain(credentials.size() + 1, '\0');
+  plain.resize(mg_url_decode(credentials.data(), static_cast<int>(credentials.size()), plain.data(),
+                             static_cast<int>(plain.size()), 0));
+  std::string encoded(plain.size() * 2 + 5, '\0');
+  mg_base64_encode(reinterpret_cast<const unsigned char*>(plain.data()), static_cast<int>(plain.size()),
+                   encoded.data());
+  return "Authorization: Basic " + encoded.substr(0, encoded.find('\0')) + "\r\n";
+}
+
+}  // namespace
+
+std::string FetchEvents(const std::string& url) {
+  static const std::regex form(
+      R"((?:(https?)://)?(?:(.*)@)?(\[([0-9a-f:.]+)\]|[\w.-]+)(?::(\d{1,5}))?(/[!-~]*?)??(?:/|/metrics|/events)?(\?[!-~]*)?)",
+      std::regex::icase);
+  std::smatch parts;
+  if (url.size() > kLongestUrl || !std::regex_match(url, parts, form))
+    throw std::runtime_error("that is no URL, pid or folder; write one as in http://localhost:9404");
+  const std::string host = parts[4].matched ? parts[4] : parts[3];
+  const int port = parts[5].matched ? std::stoi(parts[5]) : 80;
+  const std::string address = parts.str(3) + ":" + std::to_string(port), path = parts.str(6) + "/events" + parts.str(7);
+  if (parts[1].length() == 5) {
+    throw std::runtime_error("for TLS, fetch it with your certificates: curl https://" + address +
+                             "/events | jvm_exporter report -");
+  }
+  mg_init_library(0);
+  std::array<char, 256> error{};
+  const auto fail = [&](const std::string& problem) { throw std::runtime_error(address + ": " + problem); };
+  const std::unique_ptr<mg_connection, void (*)(mg_connection*)> connection(
+      mg_connect_client(host.c_str(), port, 0, error.data(), error.size()), mg_close_connection);
+  if (!connection) fail(error.data());
+  const std::string request =
+      "GET " + path + " HTTP/1.0\r\nHost: " + address + "\r\n" + Authorization(parts[2]) + "\r\n";
+  mg_write(connection.get(), request.data(), request.size());
+  if (mg_get_response(connection.get(), error.data(), error.size(), kPatienceInMilliseconds) < 0) fail(error.data());
+  const int status = mg_get_response_info(connection.get())->status_code;
+  if (status == 401) fail("it wants a user and a password, as in http://user:password@" + address);
+  if (status != 200) fail("it answers " + path + " with status " + std::to_string(status));
+  std::string body;
+  std::array<char, 1 << 14> piece{};
+  for (int size = 0; (size = mg_read(connection.get(), piece.data(), piece.size())) > 0;) {
+    if (body.append(piece.data(), size).size() > kLargestBody) fail("its answer is over 256 MiB");
+  }
+  return body;
+}
+
+}  // namespace jvm_exporter

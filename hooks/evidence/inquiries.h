@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "hooks/evidence/inquiry.h"
+
+// The inquiries that no hook calls. Each is defined in the file of its name.
+
+namespace jvm_exporter {
+
+std::unique_ptr<Inquiry> MakeCpuInquiry(const Scene& scene);
+std::unique_ptr<Inquiry> MakeDeadlockInquiry(const Scene& scene);
+std::unique_ptr<Inquiry> MakeLoaderInquiry(const Scene& scene);
+
+}  // namespace jvm_exporter

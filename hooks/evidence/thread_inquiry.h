@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "hooks/evidence/inquiry.h"
+#include "hooks/management/java_threads.h"
+
+namespace jvm_exporter {
+
+/// Tells, from a count each second, when threads have grown by too many.
+class ThreadTrend {
+ public:
+  /// `at_start` is the count before the first.
+  explicit ThreadTrend(std::int64_t at_start) : recent_{at_start} {}
+
+  /// How many have been added, if that is an incident: 400 in two minutes, or 50 in an hour to over 500.
+  std::optional<std::int64_t> Observe(std::int64_t threads);
+  /// Whether it may soon be.
+  [[nodiscard]] bool IsRising() const;
+
+ private:
+  /// Each second's count, and each two minutes' lowest.
+  std::deque<std::int64_t> recent_, lows_;
+  std::size_t turns_ = 0;
+  std::int64_t reported_ = 0;
+};
+
+/// Raises `thread_growth`, and names the groups that the newest threads belong to.
+class ThreadInquiry final : public Inquiry {
+ public:
+  explicit ThreadInquiry(const Scene& scene);
+
+  void Pursue(const Turn& turn) override;
+  void Drop(JNIEnv* /*env*/) override { WatchStarts(false); }
+
+  /// From ThreadStart, which is on only while threads are growing. It is the one time that a pool's worker shows its
+  /// task.
+  void OnStart(JNIEnv* env, jthread thread);
+
+ private:
+  struct Group {
+    std::int64_t threads = 0, added = 0;
+    std::map<std::string, int> works;
+    std::vector<Stack> stacks;
+  };
+
+  void WatchStarts(bool watch);
+  Suspects Investigate(Jni& jni, std::int64_t all, std::int64_t all_added);
+  Suspect Describe(const std::string& word, const Group& group);
+
+  Scene scene_;
+  std::int64_t at_start_;
+  ThreadTrend trend_;
+  std::shared_ptr<const Suspects> suspects_;
+  Clock::time_point investigated_;
+  std::optional<JavaThreads> threads_;
+  bool watches_starts_ = false;
+  std::atomic<int> starts_to_look_at_ = 0;
+  std::mutex mutex_;
+  /// By the leading word of a thread's name.
+  std::map<std::string, std::map<std::string, int>> first_tasks_;
+};
+
+}  // namespace jvm_exporter
