@@ -1,7 +1,9 @@
 #include "hooks/hotspot/vm_threads.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "hooks/hotspot/vm_operation.h"
 #include "hooks/process/fields.h"
@@ -92,11 +94,15 @@ std::optional<Frame> VmThreads::MethodOfStop(const Straggler& thread) const {
 bool PendingOperation::FindStack() {
   // The VM thread is among the first, after the collector's workers.
   constexpr int kMostAsked = 512;
+  constexpr int kMostTries = 50;
   int asked = 0;
   std::string call;
   ForEachNumberIn(ProcessPath{} / "task", [&](std::int64_t id) {
-    if (call.empty() && ++asked <= kMostAsked && Trim(TaskFile(id, "comm")) == "VM Thread")
-      call = TaskFile(id, "syscall");
+    if (!call.empty() || ++asked > kMostAsked || Trim(TaskFile(id, "comm")) != "VM Thread") return;
+    // In a stall it takes short naps, and on a busy machine it mostly waits for a processor between them.
+    for (int tries = 0; (call = TaskFile(id, "syscall")).starts_with("running") && tries < kMostTries; ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
   });
   // The number of the call, six arguments, the stack pointer and the program counter.
   const std::vector<std::string_view> words = Split(call);

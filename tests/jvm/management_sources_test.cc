@@ -138,8 +138,8 @@ TEST(OptInSources, AreSilentByDefault) {
   Jvm jvm;
   AwaitHealthy(jvm, {"platform"});
   const Scrape scrape = jvm.FreshScrape("thread_states");
-  for (const char* family : {"jvm_thread_group_threads", "jvm_system_property_info", "jvm_environment_variable_info",
-                             "jvm_module_info", "jvm_native_library_info"}) {
+  for (const char* family : {"jvm_thread_group_cpu_seconds_total", "jvm_system_property_info",
+                             "jvm_environment_variable_info", "jvm_module_info", "jvm_native_library_info"}) {
     EXPECT_FALSE(scrape.Has(family)) << family;
   }
 }
