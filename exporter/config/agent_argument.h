@@ -13,6 +13,8 @@ struct AgentArgument {
   std::optional<ListenAddress> listen;
   /// Empty if there is none.
   std::string file;
+  /// Whether it follows -javaagent, where an empty file means what it means to jmx_exporter.
+  bool through_jar = false;
 
   bool operator==(const AgentArgument&) const = default;
 };

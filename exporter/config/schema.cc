@@ -71,6 +71,7 @@ Declared<Config> RootKeys(std::span<const SourceSpec> sources, const Config& def
           Key<T>("collectors", &T::sources, SourceKeys(sources), "Sources to switch on or off, and their options."),
           Key<T>("state_dir", &T::state_dir, Optional(FilePath()),
                  "A folder of this JVM's own for its [last words](last-words.md). Host mode ignores it."),
+          Key<T>("httpServer", &T::web, HttpServerKeys(), "jmx_exporter's path, passwords and TLS."),
           Key<T>("host", &T::host, HostKeys(), "For host mode. The agent ignores it."),
       },
       YAML::EmitterStyle::Block, defaults);

@@ -16,6 +16,10 @@ namespace jvm_exporter {
 Declared<TlsConfig> TlsKeys();
 Declared<Users> UserKeys();
 
+// http_server_keys.cc
+/// jmx_exporter's `httpServer`.
+Declared<WebConfig> HttpServerKeys();
+
 // threshold_keys.cc
 Declared<std::vector<ThresholdSpec>> ThresholdList();
 /// Written out as a user's own they would apply to every pool that they match, and warn. So they are a comment.

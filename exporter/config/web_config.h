@@ -50,6 +50,8 @@ struct WebConfig {
   /// /-/ready answers 503 while the JVM has been stalled for longer than this.
   std::chrono::milliseconds ready_stall_limit = std::chrono::seconds(5);
   bool legacy_names = false;
+  /// Serves the metrics as well as /metrics does; empty for none.
+  std::string metrics_path;
   std::optional<TlsConfig> tls;
   Users basic_auth_users;
 

@@ -56,7 +56,7 @@ std::optional<Response> Routes::Refusal(const Request& request, const WebConfig&
 }
 
 Response Routes::Get(const Request& request, const WebConfig& config) const {
-  if (request.path == "/metrics") return Metrics(request, config);
+  if (request.path == "/metrics" || request.path == config.metrics_path) return Metrics(request, config);
   if (request.path == "/events") return Events(request);
   if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
     return {.body = EncodePprof(*subject_.casebook()->profile()), .content_type = "application/octet-stream"};
