@@ -1,0 +1,162 @@
+#include "hooks/patterns/pcre_text.h"
+
+#include <cstddef>
+#include <utility>
+
+#include "hooks/patterns/cursor.h"
+
+namespace jvm_exporter::patterns {
+namespace {
+
+using enum Node::Kind;
+
+/// In the order of Anchor. No line ends between \r and \n, and none starts at the end of the subject.
+constexpr std::string_view kAnchors[] = {
+    R"(\A)",
+    R"(\z)",
+    R"((?=(?:\r\n|(?<!\r)\n|%)?\z))",
+    R"((?=\n?\z))",
+    R"((?!\z)(?:\A|(?<=\n)|(?<=%)(?!(?<=\r)\n)))",
+    R"((?!\z)(?:\A|(?<=\n)))",
+    R"((?=(?<!\r)\n|%|\z))",
+    R"((?=\n|\z))",
+};
+/// What % stands for there.
+constexpr std::u32string_view kOtherTerminators = U"\r\r\x85\x85\x2028\x2029";
+
+/// A fixed count up to this costs no more than a step of PCRE2's.
+constexpr std::size_t kShortRun = 8;
+
+class Writer {
+ public:
+  explicit Writer(Subjects subjects)
+      : possible_(subjects == Subjects::kPlain ? CodePoints(0, kLastAscii) & ~CodePoints(U"\n\n\r\r")
+                                               : ~CodePoints(kFirstSurrogate, kLastSurrogate)) {}
+
+  std::string Whole(const Node& root) && {
+    Write(root);
+    return std::move(text_) + "\\z";
+  }
+
+ private:
+  void Write(const Node& node) {
+    switch (node.kind) {
+      case kSet:
+        return WriteSet(node.set);
+      case kAnchor:
+        return WriteAnchor(node.anchor);
+      case kBackreference:
+        return WriteBackreference(node.group);
+      case kSequence:
+        for (const Node& child : node.children) Write(child);
+        return;
+      case kAlternation:
+        return WriteGroup("(?:", node);
+      case kCapture:
+        return WriteGroup("(", node.child());
+      case kRepeat:
+        return WriteRepeat(node);
+      case kAtomic:
+        return WriteAtomic("(?>", node.child());
+      case kLookahead:
+        return WriteAtomic(node.negated ? "(?!" : "(?=", node.child());
+      case kLookbehind:
+        return WriteGroup(node.negated ? "(?<!" : "(?<=", node.child());
+    }
+  }
+
+  void WriteSet(const CodePoints& set) {
+    const CodePoints members = set & possible_;
+    if (members == possible_) {
+      text_ += '.';
+    } else if (members.ranges().empty()) {
+      // Unlike (?!), this has a length, as a lookbehind needs.
+      text_ += "[^\\s\\S]";
+    } else {
+      text_ += '[';
+      for (const auto [first, last] : members.ranges()) {
+        text_ += HexEscape(first);
+        if (last != first) text_ += '-' + HexEscape(last);
+      }
+      text_ += ']';
+    }
+  }
+
+  void WriteAnchor(Anchor anchor) {
+    for (const char c : kAnchors[static_cast<std::size_t>(anchor)]) {
+      if (c == '%') {
+        WriteSet(CodePoints(kOtherTerminators));
+      } else {
+        text_ += c;
+      }
+    }
+  }
+
+  void WriteBackreference(std::size_t group) {
+    Callout(kCalloutBefore);
+    text_ += "\\g{" + std::to_string(group) + "}";
+    Callout(kCalloutAfter);
+  }
+
+  void WriteGroup(std::string_view opening, const Node& body) {
+    text_ += opening;
+    if (body.kind == kAlternation) {
+      for (const Node& branch : body.children) {
+        if (&branch != &body.child()) text_ += '|';
+        Write(branch);
+      }
+    } else {
+      Write(body);
+    }
+    text_ += ')';
+  }
+
+  void WriteAtomic(std::string_view opening, const Node& body) {
+    const bool scans = body.Contains(kRepeat);
+    if (scans) Callout(kCalloutBefore);
+    text_ += opening;
+    Write(body);
+    if (scans) Callout(kCalloutAfter);
+    text_ += ')';
+  }
+
+  void WriteRepeat(const Node& node) {
+    const Node& body = node.child();
+    const bool possessive = node.greed == Node::Greed::kPossessive;
+    const bool scans = possessive || node.min > kShortRun;
+    if (scans) Callout(kCalloutBefore);
+    if (possessive) text_ += "(?>";
+    if (body.kind == kSet || body.kind == kCapture) {
+      Write(body);
+    } else if (possessive) {
+      // Java makes each turn atomic too.
+      WriteGroup("(?>", body);
+    } else {
+      WriteGroup("(?:", body);
+    }
+    text_ += '{' + std::to_string(node.min) + ',' + (node.max == kUnbounded ? "" : std::to_string(node.max)) + '}';
+    if (node.greed == Node::Greed::kLazy) text_ += '?';
+    if (possessive) text_ += ')';
+    if (scans) Callout(kCalloutAfter);
+  }
+
+  void Callout(std::uint32_t number) { text_ += "(?C" + std::to_string(number) + ")"; }
+
+  CodePoints possible_;
+  std::string text_;
+};
+
+}  // namespace
+
+bool IsPlain(std::string_view subject) {
+  // With no early exit, this is vectorised.
+  unsigned char odd = 0;
+  for (const char c : subject) {
+    odd |= static_cast<unsigned char>((static_cast<unsigned char>(c) > kLastAscii) | (c == '\n') | (c == '\r'));
+  }
+  return odd == 0;
+}
+
+std::string PcreText(const Node& root, Subjects subjects) { return Writer(subjects).Whole(root); }
+
+}  // namespace jvm_exporter::patterns
