@@ -1,0 +1,2 @@
+# For PatternOracle.
+add_dependencies(unit_tests workloads)
