@@ -11,7 +11,7 @@ namespace jvm_exporter {
 
 struct Pattern::Compiled {
   patterns::Nfa nfa;
-  patterns::Matcher plain, any;
+  patterns::Matcher matcher;
   std::size_t group_count;
   patterns::GroupNames names;
 };

@@ -24,14 +24,13 @@ Pattern::Pattern(std::string_view java_pattern) {
   RefuseLarge(syntax.root);
   Simplify(syntax.root);
   compiled_ = std::make_shared<const Compiled>(Compiled{.nfa = BuildNfa(syntax.root),
-                                                        .plain = Matcher(syntax, Subjects::kPlain),
-                                                        .any = Matcher(syntax, Subjects::kAny),
+                                                        .matcher = Matcher(syntax.root),
                                                         .group_count = syntax.group_count,
                                                         .names = std::move(syntax.names)});
 }
 
 Pattern::Outcome Pattern::Match(std::string_view subject, Groups& groups) const {
-  return (patterns::IsPlain(subject) ? compiled_->plain : compiled_->any).Match(subject, groups);
+  return compiled_->matcher.Match(subject, groups);
 }
 
 std::size_t Pattern::group_count() const { return compiled_->group_count; }

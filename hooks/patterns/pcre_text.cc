@@ -24,14 +24,12 @@ constexpr std::string_view kAnchors[] = {
 /// What % stands for there.
 constexpr std::u32string_view kOtherTerminators = U"\r\r\x85\x85\x2028\x2029";
 
-/// A fixed count up to this costs no more than a step of PCRE2's.
-constexpr std::size_t kShortRun = 8;
-
 class Writer {
  public:
   explicit Writer(Subjects subjects)
       : possible_(subjects == Subjects::kPlain ? CodePoints(0, kLastAscii) & ~CodePoints(U"\n\n\r\r")
-                                               : ~CodePoints(kFirstSurrogate, kLastSurrogate)) {}
+                                               : ~CodePoints(kFirstSurrogate, kLastSurrogate)),
+        callouts_(subjects == Subjects::kAny) {}
 
   std::string Whole(const Node& root) && {
     Write(root);
@@ -123,26 +121,29 @@ class Writer {
   void WriteRepeat(const Node& node) {
     const Node& body = node.child();
     const bool possessive = node.greed == Node::Greed::kPossessive;
-    const bool scans = possessive || node.min > kShortRun;
-    if (scans) Callout(kCalloutBefore);
-    if (possessive) text_ += "(?>";
+    if (possessive) Callout(kCalloutBefore);
     if (body.kind == kSet || body.kind == kCapture) {
       Write(body);
     } else if (possessive) {
-      // Java makes each turn atomic too.
+      // Java makes each turn atomic, and then the whole.
+      text_ += "(?>";
       WriteGroup("(?>", body);
     } else {
       WriteGroup("(?:", body);
     }
     text_ += '{' + std::to_string(node.min) + ',' + (node.max == kUnbounded ? "" : std::to_string(node.max)) + '}';
     if (node.greed == Node::Greed::kLazy) text_ += '?';
-    if (possessive) text_ += ')';
-    if (scans) Callout(kCalloutAfter);
+    if (!possessive) return;
+    text_ += body.kind == kSet ? '+' : ')';
+    Callout(kCalloutAfter);
   }
 
-  void Callout(std::uint32_t number) { text_ += "(?C" + std::to_string(number) + ")"; }
+  void Callout(std::uint32_t number) {
+    if (callouts_) text_ += "(?C" + std::to_string(number) + ")";
+  }
 
   CodePoints possible_;
+  bool callouts_;
   std::string text_;
 };
 

@@ -17,8 +17,8 @@ enum class Subjects : std::uint8_t {
 bool IsPlain(std::string_view subject);
 
 /// The tree in PCRE2's syntax, for PCRE2_DOTALL, to match up to the subject's end. It uses nothing that PCRE2 defines
-/// otherwise than Java. There is a callout before and after each part that can pass over text without leaving a point
-/// to backtrack to, which is all that PCRE2's own limit counts.
+/// otherwise than Java. For kAny, there is a callout before and after each part that can pass over any length of text
+/// without leaving a point to backtrack to, which is all that PCRE2's own limit counts.
 std::string PcreText(const Node& root, Subjects subjects);
 
 inline constexpr std::uint32_t kCalloutBefore = 1, kCalloutAfter = 2;
