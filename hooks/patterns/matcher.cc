@@ -28,16 +28,21 @@ constexpr std::uint32_t kMaxHeapKiB = 4096;
 constexpr std::uint32_t kOptions =
     PCRE2_ANCHORED | PCRE2_DOTALL | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_START_OPTIMIZE | PCRE2_NO_DOTSTAR_ANCHOR;
 
-struct Scanned {
-  std::size_t from = 0, total = 0;
+struct Progress {
+  /// Just after the subject's last `<`, or 0.
+  std::size_t brackets_end;
+  std::size_t position = 0, scanned = 0;
 };
 
-int CountScanned(pcre2_callout_block* callout, void* data) {
-  auto& scanned = *static_cast<Scanned*>(data);
-  const std::size_t position = callout->current_position;
-  if (callout->callout_number == kCalloutAfter && position > scanned.from) scanned.total += position - scanned.from;
-  scanned.from = position;
-  return scanned.total > kMaxScanned ? PCRE2_ERROR_CALLOUT : 0;
+/// Returns 0 to go on, 1 to backtrack, or an error.
+int OnCallout(pcre2_callout_block* block, void* data) {
+  auto& progress = *static_cast<Progress*>(data);
+  const std::size_t position = block->current_position;
+  if (static_cast<Callout>(block->callout_number) == Callout::kNeedsBracket)
+    return position < progress.brackets_end ? 0 : 1;
+  if (position > progress.position) progress.scanned += position - progress.position;
+  progress.position = position;
+  return progress.scanned > kMaxScanned ? PCRE2_ERROR_CALLOUT : 0;
 }
 
 /// At least the characters that it can read between two steps, other than between callouts.
@@ -66,8 +71,8 @@ Pattern::Outcome Run(const pcre2_code& code, std::size_t steps, std::string_view
   const std::unique_ptr<pcre2_match_context, void (*)(pcre2_match_context*)> context(
       pcre2_match_context_create(nullptr), pcre2_match_context_free);
   if (!data || !context) return kGaveUp;
-  Scanned scanned;
-  pcre2_set_callout(context.get(), CountScanned, &scanned);
+  Progress progress{.brackets_end = subject.rfind('<') + 1};
+  pcre2_set_callout(context.get(), OnCallout, &progress);
   pcre2_set_match_limit(context.get(), static_cast<std::uint32_t>(steps));
   pcre2_set_heap_limit(context.get(), kMaxHeapKiB);
 

@@ -1,5 +1,6 @@
 #include "hooks/patterns/pcre_text.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
@@ -24,6 +25,11 @@ constexpr std::string_view kAnchors[] = {
 /// What % stands for there.
 constexpr std::u32string_view kOtherTerminators = U"\r\r\x85\x85\x2028\x2029";
 
+bool NeedsBracket(const Node& node) {
+  if (node.kind == kSet) return node.set == CodePoints('<', '<');
+  return (node.kind == kSequence || node.kind == kCapture) && std::ranges::any_of(node.children, NeedsBracket);
+}
+
 class Writer {
  public:
   explicit Writer(Subjects subjects)
@@ -46,8 +52,7 @@ class Writer {
       case kBackreference:
         return WriteBackreference(node.group);
       case kSequence:
-        for (const Node& child : node.children) Write(child);
-        return;
+        return WriteSequence(node);
       case kAlternation:
         return WriteGroup("(?:", node);
       case kCapture:
@@ -61,6 +66,20 @@ class Writer {
       case kLookbehind:
         return WriteGroup(node.negated ? "(?<!" : "(?<=", node.child());
     }
+  }
+
+  void WriteSequence(const Node& node) {
+    const bool outer = bracket_ahead_;
+    auto brackets = std::ranges::count_if(node.children, NeedsBracket);
+    for (const Node& child : node.children) {
+      if (NeedsBracket(child)) --brackets;
+      bracket_ahead_ = outer || brackets > 0;
+      if (bracket_ahead_ && child.kind == kRepeat && child.max == kUnbounded) WriteCallout(Callout::kNeedsBracket);
+      // Others may be or hold an atomic part, where to fail early would change what it settles on.
+      if (child.kind != kSequence && child.kind != kCapture && child.kind != kAlternation) bracket_ahead_ = false;
+      Write(child);
+    }
+    bracket_ahead_ = outer;
   }
 
   void WriteSet(const CodePoints& set) {
@@ -91,9 +110,9 @@ class Writer {
   }
 
   void WriteBackreference(std::size_t group) {
-    Callout(kCalloutBefore);
+    WriteCallout(Callout::kScan);
     text_ += "\\g{" + std::to_string(group) + "}";
-    Callout(kCalloutAfter);
+    WriteCallout(Callout::kScan);
   }
 
   void WriteGroup(std::string_view opening, const Node& body) {
@@ -111,17 +130,17 @@ class Writer {
 
   void WriteAtomic(std::string_view opening, const Node& body) {
     const bool scans = body.Contains(kRepeat);
-    if (scans) Callout(kCalloutBefore);
+    if (scans) WriteCallout(Callout::kScan);
     text_ += opening;
     Write(body);
-    if (scans) Callout(kCalloutAfter);
+    if (scans) WriteCallout(Callout::kScan);
     text_ += ')';
   }
 
   void WriteRepeat(const Node& node) {
     const Node& body = node.child();
     const bool possessive = node.greed == Node::Greed::kPossessive;
-    if (possessive) Callout(kCalloutBefore);
+    if (possessive) WriteCallout(Callout::kScan);
     if (body.kind == kSet || body.kind == kCapture) {
       Write(body);
     } else if (possessive) {
@@ -135,15 +154,16 @@ class Writer {
     if (node.greed == Node::Greed::kLazy) text_ += '?';
     if (!possessive) return;
     text_ += body.kind == kSet ? '+' : ')';
-    Callout(kCalloutAfter);
+    WriteCallout(Callout::kScan);
   }
 
-  void Callout(std::uint32_t number) {
-    if (callouts_) text_ += "(?C" + std::to_string(number) + ")";
+  void WriteCallout(Callout callout) {
+    if (callouts_) text_ += "(?C" + std::to_string(static_cast<int>(callout)) + ")";
   }
 
   CodePoints possible_;
   bool callouts_;
+  bool bracket_ahead_ = false;
   std::string text_;
 };
 

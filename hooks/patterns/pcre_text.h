@@ -16,11 +16,18 @@ enum class Subjects : std::uint8_t {
 
 bool IsPlain(std::string_view subject);
 
-/// The tree in PCRE2's syntax, for PCRE2_DOTALL, to match up to the subject's end. It uses nothing that PCRE2 defines
-/// otherwise than Java. For kAny, there is a callout before and after each part that can pass over any length of text
-/// without leaving a point to backtrack to, which is all that PCRE2's own limit counts.
-std::string PcreText(const Node& root, Subjects subjects);
+/// Only the text for kAny has these.
+enum class Callout : std::uint8_t {
+  /// Around a part that can pass over any length of text without a point to backtrack to, which is all that PCRE2
+  /// counts.
+  kScan,
+  /// The match can go on only if the rest of the subject has a `<`. Failing here keeps each `(.+), ` that is meant for
+  /// a bean's name from trying every comma of a long value, for each comma that the one before it tries.
+  kNeedsBracket,
+};
 
-inline constexpr std::uint32_t kCalloutBefore = 1, kCalloutAfter = 2;
+/// The tree in PCRE2's syntax, for PCRE2_DOTALL, to match up to the subject's end. It uses nothing that PCRE2 defines
+/// otherwise than Java.
+std::string PcreText(const Node& root, Subjects subjects);
 
 }  // namespace jvm_exporter::patterns

@@ -60,6 +60,8 @@ TEST(Pattern, MeansWhatItMeansInJava) {
       {R"(^(?<x>.)\k<x>\11)", "aaa1", "yes[a]"},
       {"(?<=a|bc)(.)(?!z)", "bcdaez", "yes[d]"},
       {"^a++a", "aaa", "no"},
+      {"^(?>.+b*)<", "é<a", "no"},
+      {"^(.+),(.*),", "a,b,c,d", "yes[a,b][c]"},
       {"^(?:a|ab){2}+", "aba", "no"},
       {"^(a+?)(a{1,2})", "aaaa", "yes[a][aa]"},
   };
@@ -123,6 +125,7 @@ TEST(Pattern, GivesUpOnTooMuchWork) {
   EXPECT_EQ(Result("(a+)+b", Times(60, "a")), "gave up");
   EXPECT_EQ(Result("a*+b", Times(20'000, "a")), "gave up");
   EXPECT_EQ(Result("(?=a*)b", Times(20'000, "a")), "gave up");
+  EXPECT_EQ(Result("(?>a*(?>b*))c", Times(20'000, "a")), "gave up");
   EXPECT_EQ(Result("^(a|b)*", Times(100'000, "a")), "gave up");
 }
 
@@ -133,6 +136,7 @@ TEST(Pattern, DoesNotGiveUpOnALongValue) {
     const std::string subject = "d<type=T, name=N><>Text: " + Times(2000, filler);
     EXPECT_EQ(Result(R"((.+)<type=(.+), name=(.+)><>(\w+))", subject), "yes[d][T][N][Text]");
     EXPECT_EQ(Result(R"((\w+)<type=(.+), name=(.+)><>Count)", subject), "no");
+    EXPECT_EQ(Result(R"(<(.+)=(.+), (.+)=(.+)><>(.+):)", subject), "yes[type][T][name][N][Text]");
   }
 }
 
