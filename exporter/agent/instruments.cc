@@ -63,13 +63,17 @@ void Instruments::Load() {
   });
 }
 
-void Instruments::Attach() {
+void Instruments::LoadBeforeMain() { OnInit(JoinLiveJvm()); }
+
+void Instruments::Attach() { Start(JoinLiveJvm(), false); }
+
+JNIEnv* Instruments::JoinLiveJvm() {
   events_.emplace(vm_, on_death_);
   JNIEnv* env = nullptr;
   if (vm_->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) != JNI_OK) {
     throw std::runtime_error("JNI is missing");
   }
-  Start(env, false);
+  return env;
 }
 
 void Instruments::OnInit(JNIEnv* env) {

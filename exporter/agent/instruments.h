@@ -33,6 +33,8 @@ class Instruments {
 
   /// From Agent_OnLoad. Everything starts once the JVM has initialised and there are settings.
   void Load();
+  /// From the jar's premain. As Load, for a JVM that has just initialised.
+  void LoadBeforeMain();
   /// From Agent_OnAttach, with settings. Everything starts now.
   void Attach();
   /// Stops waiting for settings.
@@ -56,6 +58,7 @@ class Instruments {
     bool on = false;
   };
 
+  JNIEnv* JoinLiveJvm();
   void OnInit(JNIEnv* env);
   void Start(JNIEnv* env, bool since_start);
   PauseHook HookPauses(bool since_start);
