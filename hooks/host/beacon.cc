@@ -1,6 +1,8 @@
 #include "hooks/host/beacon.h"
 
+#include <linux/memfd.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <tuple>
@@ -12,7 +14,9 @@
 namespace jvm_exporter {
 
 void LightBeacon(const std::string& url) {
-  const Descriptor memory(memfd_create(("jvm_exporter " + std::to_string(getpid()) + " " + url).c_str(), MFD_CLOEXEC));
+  const std::string name = "jvm_exporter " + std::to_string(getpid()) + " " + url;
+  // glibc has a function for this only from 2.27 on.
+  const Descriptor memory(static_cast<int>(syscall(SYS_memfd_create, name.c_str(), MFD_CLOEXEC)));
   if (memory) std::ignore = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, memory.get(), 0);
 }
 
