@@ -1,4 +1,4 @@
-# The two files that users run.
+# The files that users run.
 
 add_library(agent MODULE exporter/agent/entry_points.cc)
 target_link_libraries(agent PRIVATE exporter)
@@ -7,6 +7,8 @@ target_link_libraries(agent PRIVATE exporter)
 target_link_options(agent PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/agent.map LINKER:--exclude-libs,ALL LINKER:-z,nodelete
   LINKER:--wrap=__cxa_atexit)
+# By this name a second copy of the library finds the first.
+target_link_options(agent PRIVATE LINKER:-soname,libjvm_exporter.so)
 
 add_executable(cli exporter/cli/main.cc)
 target_link_libraries(cli PRIVATE exporter cli11)
@@ -21,4 +23,5 @@ foreach(artifact agent cli)
   endif()
 endforeach()
 
+include(${CMAKE_CURRENT_LIST_DIR}/jar.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/packaging.cmake)

@@ -2,6 +2,7 @@
 
 # Plain lib/, so that one -agentpath is right on every distribution and processor.
 install(TARGETS agent cli LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/jvm_exporter.jar DESTINATION lib)
 
 # Laid out as in the checkout, so that the links between documents hold.
 set(share share/jvm_exporter)
@@ -9,6 +10,7 @@ install(FILES LICENSE DESTINATION ${share})
 install(FILES README.md DESTINATION ${share} OPTIONAL)
 # The two that are left out need a checkout.
 install(DIRECTORY docs deploy DESTINATION ${share} REGEX "/deploy/(demo|docker)$" EXCLUDE)
+install(DIRECTORY rules DESTINATION ${share} OPTIONAL)
 install(DIRECTORY dashboards/json dashboards/provisioning DESTINATION ${share}/dashboards)
 include(${CMAKE_CURRENT_LIST_DIR}/licenses.cmake)
 jvm_exporter_install_licenses(${share}/licenses)

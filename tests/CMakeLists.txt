@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC metrics GTest::gmock)
 target_compile_definitions(test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
-# Tests under jvm/ run the two artifacts, with real JVMs and servers. The rest call the code in their own process.
+# Tests under jvm/ run the artifacts, with real JVMs and servers. The rest call the code in their own process.
 set(unit_sources ${test_sources})
 set(jvm_sources ${test_sources})
 list(FILTER unit_sources EXCLUDE REGEX "/tests/jvm/")
@@ -22,7 +22,7 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE exporter test_support GTest::gmock_main)
 add_executable(jvm_tests ${jvm_sources})
 target_link_libraries(jvm_tests PRIVATE test_support GTest::gmock_main)
-add_dependencies(jvm_tests agent cli)
+add_dependencies(jvm_tests agent jar cli)
 
 foreach(target test_support unit_tests jvm_tests)
   target_precompile_headers(${target} PRIVATE ${common_headers} <filesystem> <gmock/gmock.h>)

@@ -22,6 +22,17 @@ std::size_t AddressLength(std::string_view argument) {
   return is_ipv6 || (is_port(port) && argument.find('/') > port) ? field_end(port) : 0;
 }
 
+/// Rewrites the hosts that only Java reads so: a name or IPv4 address in brackets, and 0 for 0.0.0.0.
+std::string WithPlainHost(std::string_view argument) {
+  const std::size_t close = argument.find("]:");
+  if (argument.starts_with('[') && close != kNone && argument.find(':') > close) {
+    return std::string(argument.substr(1, close - 1)).append(argument.substr(close + 1));
+  }
+  const std::size_t port_end = argument.find_first_not_of("0123456789", 2);
+  const bool is_zero = argument.starts_with("0:") && port_end > 2 && port_end != kNone && argument[port_end] == ':';
+  return (is_zero ? "0.0.0." : "") + std::string(argument);
+}
+
 }  // namespace
 
 AgentArgument ParseAgentArgument(std::string_view argument) {
@@ -36,8 +47,16 @@ AgentArgument ParseAgentArgument(std::string_view argument) {
   }
 }
 
+AgentArgument ParseJarArgument(std::string_view argument) {
+  AgentArgument parsed = ParseAgentArgument(WithPlainHost(Trimmed(argument)));
+  // To Java that includes IPv6.
+  if (parsed.listen && parsed.listen->host == "0.0.0.0") parsed.listen->host.clear();
+  parsed.through_jar = true;
+  return parsed;
+}
+
 void RefuseMistypedAddress(const AgentArgument& argument) {
-  const auto& [listen, file] = argument;
+  const auto& [listen, file, through_jar] = argument;
   if (std::error_code unused;
       !listen && !file.empty() && file.find('/') == kNone && !std::filesystem::exists(file, unused)) {
     throw ConfigError("agent argument: " + Quoted(file) +

@@ -21,6 +21,8 @@ struct AgentArgument {
 
 /// Throws ConfigError.
 AgentArgument ParseAgentArgument(std::string_view argument);
+/// The same for -javaagent, where an argument that jmx_exporter accepts means what it means there.
+AgentArgument ParseJarArgument(std::string_view argument);
 
 /// Throws ConfigError if what has been taken for the name of a file is more likely a mistyped address.
 void RefuseMistypedAddress(const AgentArgument& argument);

@@ -7,7 +7,7 @@ namespace {
 
 TEST(AgentFile, ExportsOnlyItsEntryPoints) {
   EXPECT_EQ(RunCommand({"nm", "--dynamic", "--defined-only", "--just-symbols", AgentPath()}).out,
-            "Agent_OnAttach\nAgent_OnLoad\n");
+            "Agent_OnAttach\nAgent_OnLoad\nJNI_OnLoad\nJvmExporterStart\n");
 }
 
 TEST(AgentFile, HasNothingDestroyedAtExit) {

@@ -27,13 +27,15 @@ void Pack(const TempDir& folder, const std::string& generator) {
 }
 
 void ExpectWorkingInstallation(const fs::path& prefix) {
-  const ReservedPort port;
-  const std::string option = "-agentpath:" + (prefix / "lib/libjvm_exporter.so").string() + "=" + port.address();
-  Jvm jvm(DefaultRuntime(), {.agent = false, .environment = {"JAVA_TOOL_OPTIONS=" + option}});
-  WaitUntil("the heap's limit, from -Xmx256m", [&] {
-    return Scrape(Get(port.number(), "/metrics").body).Sum("jvm_memory_max_bytes", {{"area", "heap"}}) == 256 * kMiB;
-  });
-  EXPECT_EQ(jvm.Exit(), 0);
+  for (const std::string& option : {"-agentpath:" + (prefix / "lib/libjvm_exporter.so").string(),
+                                    "-javaagent:" + (prefix / "lib/jvm_exporter.jar").string()}) {
+    const ReservedPort port;
+    Jvm jvm(DefaultRuntime(), {.agent = false, .environment = {"JAVA_TOOL_OPTIONS=" + option + "=" + port.address()}});
+    WaitUntil("the heap's limit, from -Xmx256m", [&] {
+      return Scrape(Get(port.number(), "/metrics").body).Sum("jvm_memory_max_bytes", {{"area", "heap"}}) == 256 * kMiB;
+    });
+    EXPECT_EQ(jvm.Exit(), 0);
+  }
   EXPECT_THAT(RunCommand({prefix / "bin/jvm_exporter", "--version"}).out, testing::StartsWith("jvm_exporter "));
 
   for (const char* file : {"LICENSE", "docs/deploy.md", "deploy/prometheus/alerts.yaml", "dashboards/json/jvm.json",
@@ -80,7 +82,7 @@ TEST(Package, InstallsALicenceForEveryLibraryThatWasFetched) {
     EXPECT_THAT(ReadFile(licenses / "README.md"), HasSubstr("| " + name + " |"));
     EXPECT_NO_THROW(Shell(folder, "grep -rqi copyright share/jvm_exporter/licenses/" + name));
   }
-  EXPECT_EQ(Shell(folder, "ls bin lib"), "bin:\njvm_exporter\n\nlib:\nlibjvm_exporter.so\n");
+  EXPECT_EQ(Shell(folder, "ls bin lib"), "bin:\njvm_exporter\n\nlib:\njvm_exporter.jar\nlibjvm_exporter.so\n");
 }
 
 TEST(Package, ScriptRefusesAnUnknownTargetBeforeItBuilds) {

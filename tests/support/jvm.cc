@@ -20,6 +20,8 @@ std::string AgentPath() {
   return other != nullptr ? other : BUILD_DIR "/libjvm_exporter.so";
 }
 
+std::string JarPath() { return BUILD_DIR "/jvm_exporter.jar"; }
+
 std::string CliPath() { return BUILD_DIR "/jvm_exporter"; }
 
 std::string WorkloadJar() { return BUILD_DIR "/tests/workloads.jar"; }
@@ -57,7 +59,8 @@ Strings Jvm::CommandLine(const JvmOptions& options) const {
   Append(command, options.flags);
   if (options.agent) {
     const std::string file = options.config.empty() ? "" : ":" + files_.Write("config.yaml", options.config);
-    command.push_back("-agentpath:" + AgentPath() + "=" + options.argument.value_or(port_.address() + file));
+    const std::string option = options.through_jar ? "-javaagent:" + JarPath() : "-agentpath:" + AgentPath();
+    command.push_back(option + "=" + options.argument.value_or(port_.address() + file));
   }
   Append(command,
          options.program.empty() ? Strings{"-cp", WorkloadJar() + options.class_path, "Workload"} : options.program);

@@ -15,6 +15,7 @@ inline constexpr double kMiB = 1 << 20;
 
 /// The agent under test: that of this build, or $JVM_EXPORTER_AGENT.
 std::string AgentPath();
+std::string JarPath();
 std::string CliPath();
 std::string WorkloadJar();
 /// The library built from tests/agents/<name>.cc.
@@ -31,6 +32,8 @@ struct JvmOptions {
   /// The agent's whole argument, in place of the reserved port and the file. The fixture then waits for no scrape.
   std::optional<std::string> argument{};
   bool agent = true;
+  /// Whether the agent is loaded with -javaagent, in place of -agentpath.
+  bool through_jar = false;
   bool gc_log = false;
   /// A command that the workload runs before anything else. The fixture then waits for nothing.
   std::string first{};

@@ -9,6 +9,7 @@ import java.nio.channels.DatagramChannel;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.LogManager;
 import java.util.stream.Collectors;
+import javax.management.MBeanServerFactory;
 import javax.management.NotificationEmitter;
 
 /** Does what an application might do, and would find changed by a careless agent. */
@@ -31,6 +32,19 @@ public final class Bystander {
       DatagramChannel.open(StandardProtocolFamily.INET6).close();
       return true;
     } catch (UnsupportedOperationException e) {
+      return false;
+    }
+  }
+
+  public static int mbeanServers() {
+    return MBeanServerFactory.findMBeanServer(null).size();
+  }
+
+  public static boolean canOpenJavaLang() throws NoSuchFieldException {
+    try {
+      String.class.getDeclaredField("value").setAccessible(true);
+      return true;
+    } catch (RuntimeException e) {
       return false;
     }
   }

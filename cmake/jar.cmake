@@ -1,0 +1,22 @@
+# jvm_exporter.jar: the classes of exporter/jar/, and the agent for one processor or more.
+
+set(JVM_EXPORTER_OTHER_AGENTS "" CACHE STRING "More libraries for the jar, each as PROCESSOR=FILE")
+
+file(GLOB jar_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/exporter/jar/*.java)
+add_custom_command(
+  OUTPUT jar_classes/jvmexporter/Premain.class
+  COMMAND ${CMAKE_COMMAND} -E rm -rf jar_classes
+  COMMAND ${javac} --release 8 -Xlint:all,-options $<$<BOOL:${JVM_EXPORTER_WERROR}>:-Werror> -d jar_classes ${jar_sources}
+  DEPENDS ${jar_sources} COMMAND_EXPAND_LISTS)
+
+cmake_path(REPLACE_FILENAME javac jar OUTPUT_VARIABLE jar_tool)
+set(agents ${CMAKE_SYSTEM_PROCESSOR}=$<TARGET_FILE:agent> ${JVM_EXPORTER_OTHER_AGENTS})
+list(TRANSFORM JVM_EXPORTER_OTHER_AGENTS REPLACE "^[^=]*=" "" OUTPUT_VARIABLE other_agent_files)
+add_custom_command(
+  OUTPUT jvm_exporter.jar
+  COMMAND ${CMAKE_COMMAND} "-Dagents=${agents}" -Djar=${jar_tool} -Dversion=${PROJECT_VERSION}
+          -P ${CMAKE_CURRENT_LIST_DIR}/package/jar.cmake
+  DEPENDS agent jar_classes/jvmexporter/Premain.class ${other_agent_files}
+          ${CMAKE_CURRENT_LIST_DIR}/package/jar.cmake
+  VERBATIM)
+add_custom_target(jar ALL DEPENDS jvm_exporter.jar)
