@@ -3,10 +3,12 @@
 set(JVM_EXPORTER_OTHER_AGENTS "" CACHE STRING "More libraries for the jar, each as PROCESSOR=FILE")
 
 file(GLOB jar_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/exporter/jar/*.java)
+# Not --release 8: Linker.java calls a later API where there is one, which through reflection would add 30 ms.
 add_custom_command(
   OUTPUT jar_classes/jvmexporter/Premain.class
   COMMAND ${CMAKE_COMMAND} -E rm -rf jar_classes
-  COMMAND ${javac} --release 8 -Xlint:all,-options $<$<BOOL:${JVM_EXPORTER_WERROR}>:-Werror> -d jar_classes ${jar_sources}
+  COMMAND ${javac} -source 8 -target 8 -Xlint:all,-options $<$<BOOL:${JVM_EXPORTER_WERROR}>:-Werror>
+          -d jar_classes ${jar_sources}
   DEPENDS ${jar_sources} COMMAND_EXPAND_LISTS)
 
 cmake_path(REPLACE_FILENAME javac jar OUTPUT_VARIABLE jar_tool)

@@ -8,8 +8,6 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Collections;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * System.load, without the four lines of warning that JDK 24 and later print for it. The flag against those would
@@ -46,14 +44,11 @@ final class Linker {
   private static Method findUnchecked(Instrumentation instrumentation, URL jar) {
     try (URLClassLoader apart = new URLClassLoader(new URL[] {jar}, null)) {
       Class<?> opener = apart.loadClass("jvmexporter.Linker$Opener");
-      Method moduleOf = Class.class.getMethod("getModule");
-      Map<?, ?> opens = Collections.singletonMap("java.lang", Collections.singleton(moduleOf.invoke(opener)));
-      Instrumentation.class
-          .getMethod("redefineModule", moduleOf.getReturnType(), Set.class, Map.class, Map.class, Set.class, Map.class)
-          .invoke(instrumentation, moduleOf.invoke(Runtime.class), Collections.emptySet(), Collections.emptyMap(),
-              opens, Collections.emptySet(), Collections.emptyMap());
+      instrumentation.redefineModule(Runtime.class.getModule(), Collections.emptySet(), Collections.emptyMap(),
+          Collections.singletonMap("java.lang", Collections.singleton(opener.getModule())), Collections.emptySet(),
+          Collections.emptyMap());
       return (Method) opener.getMethod("open").invoke(null);
-    } catch (IOException | ReflectiveOperationException error) {
+    } catch (IOException | ReflectiveOperationException | RuntimeException error) {
       return null;
     }
   }
