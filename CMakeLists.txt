@@ -17,6 +17,8 @@ jvm_exporter_sources(hooks_sources hooks)
 add_library(hooks STATIC ${hooks_sources})
 target_link_libraries(hooks PUBLIC metrics jni_headers ${hooks_libraries} ${CMAKE_DL_LIBS})
 
+include(cmake/mbean_classes.cmake)
+
 jvm_exporter_sources(exporter_sources exporter)
 list(FILTER exporter_sources EXCLUDE REGEX "/(entry_points|main)\\.cc$")
 add_library(exporter STATIC ${exporter_sources})

@@ -1,8 +1,10 @@
 #include "exporter/agent/agent.h"
 
+#include <stdexcept>
 #include <utility>
 
 #include "exporter/agent/all_sources.h"
+#include "exporter/scrape/own_names.h"
 #include "hooks/evidence/this_run.h"
 #include "hooks/host/beacon.h"
 #include "hooks/process/procfs.h"
@@ -26,7 +28,8 @@ Agent::Agent(JavaVM* vm, AgentArgument argument)
       argument_(std::move(argument)),
       last_words_(metrics_, [this] { return *ThisRun(); }),
       instruments_(vm, metrics_, [this](std::string_view thread) { last_words_.NoteShutdown(thread); }),
-      reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); }}) {}
+      reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); },
+                 argument_.through_jar}) {}
 
 void Agent::Start() try { reloader_.Load(); } catch (const ConfigError&) {
   RefuseMistypedAddress(argument_);
@@ -52,8 +55,15 @@ void Agent::Apply(const Config& config) {
   }
   metrics_.heap().SetThresholds(config.AllThresholds());
   instruments_.Configure(config.sources);
+  ConfigureMBeans(config);
   state_dir_ = config.state_dir;
   if (is_settled_) LeaveTraces();
+}
+
+void Agent::ConfigureMBeans(const Config& config) {
+  MBeans::Settings settings{config.mbeans, {.legacy_names = config.web.legacy_names}};
+  if (config.mbeans.enabled) settings.naming.taken_names = OwnStems(config.mbeans.exclude_jvm_metrics);
+  instruments_.mbeans().Configure(std::move(settings));
 }
 
 void Agent::LeaveTraces() {
@@ -80,7 +90,25 @@ void Agent::VisitValues(const ValueVisitor& visit) const {
   instruments_.AwaitFirstSample(warm_by_);
   Snapshot values = ValuesOf(metrics_);
   last_words_.AddTo(values);
+  instruments_.mbeans().AddTo(values);
   visit({}, values);
+}
+
+std::shared_ptr<const Prepared> Agent::ReadMBeans() const {
+  instruments_.AwaitFirstSample(warm_by_);
+  return instruments_.mbeans().Read();
+}
+
+bool Agent::HidesJvmFamilies() const {
+  const auto settings = instruments_.mbeans().settings();
+  return settings && settings->options.exclude_jvm_metrics;
+}
+
+std::optional<std::string> Agent::ExplainRules(const std::string& filter) const {
+  const auto settings = instruments_.mbeans().settings();
+  if (!settings || !settings->options.explain) return std::nullopt;
+  if (auto text = instruments_.mbeans().Explain(filter)) return text;
+  throw std::runtime_error("the MBeans cannot be read just now: the JVM is stopped, busy, or within startDelaySeconds");
 }
 
 std::optional<Run> Agent::ThisRun() const {

@@ -36,6 +36,9 @@ class Agent final : public Subject {
   Instruments& instruments() { return instruments_; }
 
   void VisitValues(const ValueVisitor& visit) const override;
+  [[nodiscard]] std::shared_ptr<const Prepared> ReadMBeans() const override;
+  [[nodiscard]] bool HidesJvmFamilies() const override;
+  [[nodiscard]] std::optional<std::string> ExplainRules(const std::string& filter) const override;
   void VisitEvents(const EventVisitor& visit) const override;
   [[nodiscard]] const Casebook* casebook() const override { return &metrics_.casebook(); }
   [[nodiscard]] std::optional<Run> ThisRun() const override;
@@ -44,6 +47,7 @@ class Agent final : public Subject {
 
  private:
   void Apply(const Config& config);
+  void ConfigureMBeans(const Config& config);
   /// Does what has been waiting for both a configuration and Settle.
   void LeaveTraces();
 

@@ -52,6 +52,7 @@ Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std
       // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
       on_death_([this, also = std::move(on_death)](std::string_view thread) {
         death_.Open();
+        mbeans_.End();
         also(thread);
       }),
       exhaustion_(metrics.heap().room(), metrics.heap().events()),
@@ -125,6 +126,7 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
     EverySecond(death_, [&] {
       const Settings latest = settings_.Get();
       SwitchHooks(own, *latest);
+      mbeans_.StartIfWanted(own_jni);
       Tick(*sampler_, sampler_state_, latest);
       PursueEvidence(own_jni, beans);
     });

@@ -16,6 +16,7 @@
 #include "hooks/jvm/sampler.h"
 #include "hooks/jvmti/canary.h"
 #include "hooks/jvmti/jvm_events.h"
+#include "hooks/mbeans/mbeans.h"
 #include "hooks/source/current.h"
 #include "hooks/source/native_thread.h"
 
@@ -39,6 +40,8 @@ class Instruments {
   void Attach();
   /// Stops waiting for settings.
   void Abandon() { death_.Open(); }
+
+  MBeans& mbeans() const { return mbeans_; }
 
   /// Returns once each source has had its first turn, or at the deadline.
   void AwaitFirstSample(std::chrono::steady_clock::time_point deadline) const;
@@ -79,6 +82,8 @@ class Instruments {
   std::optional<PauseWatcher> pauses_;
   ExhaustionCounter exhaustion_;
   Canary canary_;
+  /// A scrape asks it for a pass.
+  mutable MBeans mbeans_{metrics_};
   bool canary_has_thread_ = false;
   Switch out_of_memory_, stalls_, evidence_switch_;
   /// Made when it is first switched on, and then set for the native lane.

@@ -7,12 +7,14 @@
 #include <system_error>
 
 #include "exporter/agent/all_sources.h"
+#include "exporter/cli/agent_finder.h"
 #include "exporter/cli/serve.h"
 #include "exporter/config/config_file.h"
 #include "exporter/config/config_warnings.h"
 #include "exporter/config/schema.h"
 #include "exporter/config/values.h"
 #include "exporter/format/text_encoder.h"
+#include "exporter/http/fetch.h"
 #include "exporter/scrape/assemble.h"
 #include "hooks/host/dump.h"
 #include "hooks/source/warn.h"
@@ -53,6 +55,12 @@ int RunDump(const Arguments& arguments) {
   return dump.errors().empty() ? 0 : 1;
 }
 
+int RunExplain(const Arguments& arguments) {
+  const std::string& source = arguments.source;
+  Print(FetchExplanation(IsPid(source) ? UrlOfAgentIn(std::stoi(source)) : source, arguments.filter));
+  return 0;
+}
+
 int RunCheckConfig(const Arguments& arguments) {
   const Config config = ConfigOf(arguments);
   if (const auto& tls = config.web.tls) {
@@ -63,6 +71,7 @@ int RunCheckConfig(const Arguments& arguments) {
     }
   }
   Print(Schema(AllSources()).Text(config));
+  for (const std::string& warning : config.warnings) Warn(warning);
   for (const std::string& warning : UntestableThresholds(config))
     Warn(*arguments.config_file + ": warning: " + warning);
   return 0;

@@ -14,12 +14,14 @@ struct Arguments {
   std::string procfs = "/proc";
   std::vector<std::string> files;
   std::string source;
+  std::string filter;
 };
 
 [[noreturn]] void RunHost(const Arguments& arguments);
 int RunDump(const Arguments& arguments);
 int RunCheckConfig(const Arguments& arguments);
 int RunReport(const Arguments& arguments);
+int RunExplain(const Arguments& arguments);
 
 /// To standard output; throws if that fails.
 void Print(const std::string& text);

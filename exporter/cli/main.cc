@@ -18,6 +18,7 @@ constexpr const char* kExamples = R"(Examples:
   jvm_exporter dump /tmp/hsperfdata_app/1234      print one JVM's metrics, even if it has been killed
   jvm_exporter dump verbosegc.log.00*             print the totals of an OpenJ9 log
   jvm_exporter report 1234                        print what has happened to a JVM, and the suspects
+  jvm_exporter explain 1234 ThreadPool            print what the rules make of some MBeans
   jvm_exporter check-config jvm_exporter.yaml     check a file before a JVM reads it
 
 To load the agent into a JVM instead:
@@ -48,6 +49,10 @@ int Run(int argc, char** argv) {
                    "The agent, its last words, or - for /events on standard input")
       ->required();
 
+  CLI::App* explain = app.add_subcommand("explain", "Print what an agent's rules make of each MBean attribute");
+  explain->add_option("URL|PID", arguments.source, "The agent, whose file has explain_rules: true")->required();
+  explain->add_option("FILTER", arguments.filter, "Only the attributes whose text has this in it");
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -56,6 +61,7 @@ int Run(int argc, char** argv) {
   if (*host) RunHost(arguments);
   if (*dump) return RunDump(arguments);
   if (*report) return RunReport(arguments);
+  if (*explain) return RunExplain(arguments);
   if (*check) return RunCheckConfig(arguments);
   std::fputs(app.help().c_str(), stderr);
   return kUsageError;

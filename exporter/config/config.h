@@ -6,6 +6,7 @@
 
 #include "exporter/config/web_config.h"
 #include "hooks/host/host_options.h"
+#include "hooks/rules/mbean_options.h"
 #include "hooks/source/source_options.h"
 #include "metrics/heap/threshold_spec.h"
 
@@ -19,6 +20,9 @@ struct Config {
   AllSourceSettings sources;
   HostOptions host;
   std::optional<std::string> state_dir;
+  MBeanOptions mbeans;
+  /// About what in the file has no effect.
+  std::vector<std::string> warnings;
 
   [[nodiscard]] std::vector<ThresholdSpec> AllThresholds() const {
     std::vector<ThresholdSpec> all = thresholds;

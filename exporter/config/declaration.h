@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -100,6 +101,25 @@ Declared<std::vector<T>> ListOf(Declared<T> item, std::int64_t most, std::int64_
   return {{.kind = Shape::Kind::kList, .words = words, .least = least, .most = most, .parts = {std::move(item.shape)}},
           read,
           show};
+}
+
+/// The user chooses the keys. `check` is called with each entry, and may refuse its name.
+template <typename T>
+Declared<std::map<std::string, T>> MapOf(Declared<T> value, std::string words,
+                                         const std::function<void(const Setting&)>& check = nullptr) {
+  const auto read = [read_value = std::move(value.read), check](const Setting& map, std::map<std::string, T>& all) {
+    for (const Setting& entry : map.Entries()) {
+      if (check) check(entry);
+      read_value(entry, all[entry.name()]);
+    }
+  };
+  const auto show = [show_value = std::move(value.show)](const std::map<std::string, T>& all) {
+    YAML::Node map(YAML::NodeType::Map);
+    map.SetStyle(YAML::EmitterStyle::Flow);
+    for (const auto& [key, one] : all) map.force_insert(key, show_value(one));
+    return map;
+  };
+  return {{.kind = Shape::Kind::kMap, .words = std::move(words), .parts = {std::move(value.shape)}}, read, show};
 }
 
 /// Empty unless the file has it.

@@ -1,5 +1,6 @@
 #include "exporter/config/reloader.h"
 
+#include <algorithm>
 #include <exception>
 #include <new>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "exporter/config/restart.h"
 #include "hooks/source/warn.h"
 #include "metrics/catalog/exporter.h"
+#include "metrics/catalog/mbeans.h"
 #include "metrics/model/units.h"
 
 namespace jvm_exporter {
@@ -42,12 +44,14 @@ void Reloader::Look() {
   if (!running_ && *reading == Reading{}) return;
   try {
     Apply(*reading);
+    ++reloads_;
     last_complaint_.clear();
   } catch (const std::bad_alloc&) {
     dealt_with_.reset();
     throw;
   } catch (const std::exception& error) {
     if (running_) Report(false);
+    ++failed_reloads_;
     if (std::exchange(last_complaint_, error.what()) == error.what()) return;
     Warn(last_complaint_ + (running_ ? " (the previous configuration stays)" : " (nothing is served)"));
   }
@@ -56,8 +60,8 @@ void Reloader::Look() {
 void Reloader::Apply(const Reading& reading) {
   dealt_with_ = reading;
   if (!reading.error.empty()) throw ConfigError(reading.error);
-  Config next =
-      has_file() ? Schema(options_.sources).Parse(reading.text, options_.file) : Schema::Defaults(options_.sources);
+  Config next = has_file() ? Schema(options_.sources).Parse(reading.text, options_.file, options_.through_jar)
+                           : Schema::Defaults(options_.sources);
   if (options_.listen) next.web.listen = *options_.listen;
   std::vector<std::string> fixed_sources;
   for (const SourceSpec& source : options_.sources) {
@@ -73,6 +77,10 @@ void Reloader::Apply(const Reading& reading) {
   if (next.web.tls) dealt_with_.reset();
   options_.apply(next);
   dealt_with_ = reading;
+  for (const std::string& warning : next.warnings) {
+    if (!running_ || std::ranges::count(running_->warnings, warning) == 0) Warn(warning);
+  }
+  reads_mbeans_ = next.mbeans.enabled;
   running_ = std::move(next);
   if (has_file()) Report(held_back.empty());
   if (!held_back.empty())
@@ -84,6 +92,14 @@ void Reloader::Report(bool all_in_force) {
     registry_.AddGauge(family::kReloadTime).Set(Seconds(std::chrono::system_clock::now().time_since_epoch()));
   }
   registry_.AddGauge(family::kReloadSuccessful).Set(all_in_force ? 1 : 0);
+}
+
+void Reloader::AddTo(Snapshot& out) const {
+  registry_.AddTo(out);
+  if (!reads_mbeans_) return;
+  out.Add(family::kJmxBuildInfo, {"jvm_exporter", JVM_EXPORTER_VERSION}, 1);
+  out.Add(family::kJmxReloads, {}, reloads_.load());
+  out.Add(family::kJmxFailedReloads, {}, failed_reloads_.load());
 }
 
 void Reloader::Watch(const Latch& end) {

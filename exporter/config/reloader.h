@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -27,6 +29,8 @@ class Reloader final : public Scrapeable {
     std::vector<SourceSpec> sources;
     /// Puts a configuration in force. If it cannot, it throws and changes nothing.
     std::function<void(const Config&)> apply;
+    /// As for Schema::Parse.
+    bool through_jar = false;
   };
 
   explicit Reloader(Options options);
@@ -42,7 +46,7 @@ class Reloader final : public Scrapeable {
   /// The life of the disk lane, which may hang with the disk.
   void Watch(const Latch& end);
 
-  void AddTo(Snapshot& out) const override { registry_.AddTo(out); }
+  void AddTo(Snapshot& out) const override;
 
  private:
   struct Reading {
@@ -65,6 +69,9 @@ class Reloader final : public Scrapeable {
   std::optional<Reading> dealt_with_;
   std::string last_complaint_;
   Registry registry_;
+  /// For jmx_exporter's own series.
+  std::atomic<bool> reads_mbeans_ = false;
+  std::atomic<std::uint64_t> reloads_ = 0, failed_reloads_ = 0;
 };
 
 }  // namespace jvm_exporter

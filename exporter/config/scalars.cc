@@ -22,6 +22,12 @@ Declared<std::string> AnyText() {
           [](const std::string& text) { return YAML::Node(text); }};
 }
 
+Declared<std::string> VerbatimText() {
+  return {{.words = "text", .may_be_number = true},
+          [](const Setting& at, std::string& text) { text = at.Verbatim(); },
+          AnyText().show};
+}
+
 Declared<std::string> FilePath() {
   Declared<std::string> path = AnyText();
   path.shape.words = "a path";

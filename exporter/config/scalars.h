@@ -13,6 +13,8 @@ namespace jvm_exporter {
 
 /// As it is written, blanks in quotes included.
 Declared<std::string> AnyText();
+/// The same, but it may be empty or have many lines.
+Declared<std::string> VerbatimText();
 /// Made absolute. A relative one starts from the file's own folder.
 Declared<std::string> FilePath();
 Declared<bool> OnOrOff();

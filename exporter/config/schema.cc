@@ -51,43 +51,50 @@ void CheckExtraNames(const Setting& root, const Config& config) {
 Declared<Config> RootKeys(std::span<const SourceSpec> sources, const Config& defaults) {
   using T = Config;
   const Shape address{.words = "an address", .pattern = "(.*:)?[0-9]+", .may_be_number = true};
-  return Keys<T>(
-      {
-          Key<T>("listen", OfWeb(&WebConfig::listen),
-                 Scalar<ListenAddress>(address, ParseListenAddress, &ListenAddress::ToString),
-                 R"(`host:port`, or a port for all interfaces. Put IPv6 in quotes: `"[::1]:9404"`.)"),
-          Key<T>("legacy_names", OfWeb(&WebConfig::legacy_names), OnOrOff(),
-                 "Also emit the names of jmx_exporter 0.x, which older dashboards query."),
-          Key<T>("ready_stall_limit", OfWeb(&WebConfig::ready_stall_limit), Duration(100ms, 24h),
-                 "`/-/ready` answers 503 once the JVM has been stopped for longer."),
-          Key<T>("tls_server_config", OfWeb(&WebConfig::tls), Optional(TlsKeys()),
-                 "TLS, spelt as in Prometheus's exporter-toolkit, whose other keys are refused."),
-          Key<T>("basic_auth_users", OfWeb(&WebConfig::basic_auth_users), UserKeys(),
-                 "Passwords. Make a hash with `htpasswd -nBC 10 USER`."),
-          Key<T>("thresholds", &T::thresholds, ShownUnless(ThresholdList(), AreTheDefaults),
-                 "Thresholds in place of the defaults; `[]` for none."),
-          Key<T>(kExtraThresholds, &T::extra_thresholds, ThresholdList(),
-                 "Thresholds beside those, with the same keys."),
-          Key<T>("collectors", &T::sources, SourceKeys(sources), "Sources to switch on or off, and their options."),
-          Key<T>("state_dir", &T::state_dir, Optional(FilePath()),
-                 "A folder of this JVM's own for its [last words](last-words.md). Host mode ignores it."),
-          Key<T>("httpServer", &T::web, HttpServerKeys(), "jmx_exporter's path, passwords and TLS."),
-          Key<T>("host", &T::host, HostKeys(), "For host mode. The agent ignores it."),
-      },
-      YAML::EmitterStyle::Block, defaults);
+  std::vector<Declared<T>> keys = {
+      Key<T>("listen", OfWeb(&WebConfig::listen),
+             Scalar<ListenAddress>(address, ParseListenAddress, &ListenAddress::ToString),
+             R"(`host:port`, or a port for all interfaces. Put IPv6 in quotes: `"[::1]:9404"`.)"),
+      Key<T>("legacy_names", OfWeb(&WebConfig::legacy_names), OnOrOff(),
+             "Also emit the names of jmx_exporter 0.x, which older dashboards query."),
+      Key<T>("ready_stall_limit", OfWeb(&WebConfig::ready_stall_limit), Duration(100ms, 24h),
+             "`/-/ready` answers 503 once the JVM has been stopped for longer."),
+      Key<T>("tls_server_config", OfWeb(&WebConfig::tls), Optional(TlsKeys()),
+             "TLS, spelt as in Prometheus's exporter-toolkit, whose other keys are refused."),
+      Key<T>("basic_auth_users", OfWeb(&WebConfig::basic_auth_users), UserKeys(),
+             "Passwords. Make a hash with `htpasswd -nBC 10 USER`."),
+      Key<T>("thresholds", &T::thresholds, ShownUnless(ThresholdList(), AreTheDefaults),
+             "Thresholds in place of the defaults; `[]` for none."),
+      Key<T>(kExtraThresholds, &T::extra_thresholds, ThresholdList(), "Thresholds beside those, with the same keys."),
+      Key<T>("collectors", &T::sources, SourceKeys(sources), "Sources to switch on or off, and their options."),
+      Key<T>("state_dir", &T::state_dir, Optional(FilePath()),
+             "A folder of this JVM's own for its [last words](last-words.md). Host mode ignores it."),
+      Key<T>("httpServer", &T::web, HttpServerKeys(), "jmx_exporter's path, passwords and TLS."),
+      Key<T>("host", &T::host, HostKeys(), "For host mode. The agent ignores it."),
+  };
+  for (Declared<T>& key : MBeanKeys()) keys.push_back(std::move(key));
+  return Keys<T>(std::move(keys), YAML::EmitterStyle::Block, defaults);
 }
 
 }  // namespace
 
 Schema::Schema(std::span<const SourceSpec> sources)
     : defaults_(Defaults(sources)),
-      root_(std::make_shared<Declared<Config>>(Checked(RootKeys(sources, defaults_), CheckExtraNames))) {}
+      root_(std::make_shared<Declared<Config>>(Checked(RootKeys(sources, defaults_), CheckExtraNames))) {
+  for (const Declared<Config>& key : MBeanKeys()) keys_of_the_peer_.insert(key.shape.name);
+  keys_of_the_peer_.erase("explain_rules");
+}
 
-Config Schema::Parse(const std::string& text, const std::filesystem::path& file) const {
+Config Schema::Parse(const std::string& text, const std::filesystem::path& file, bool through_jar) const {
   try {
     const YamlTree tree(text);
     Config config = defaults_;
-    root_->read(Setting(file, tree.root()), config);
+    const YamlNode& root = tree.root();
+    config.mbeans.enabled = through_jar && root.children.empty();
+    for (std::size_t i = 0; i < root.children.size(); i += 2) {
+      if (keys_of_the_peer_.contains(root.children[i]->text)) config.mbeans.enabled = true;
+    }
+    root_->read(Setting(file, root, config.mbeans.enabled ? &config.warnings : nullptr), config);
     return config;
   } catch (const YamlError& error) {
     throw ConfigError(file.string() + ":" + std::to_string(error.line) + ": " + error.what());

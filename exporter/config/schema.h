@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 
@@ -24,7 +25,9 @@ class Schema {
   static Config Defaults(std::span<const SourceSpec> sources) { return {.sources = DefaultSettings(sources)}; }
 
   /// Throws ConfigError. `file` names the text in errors, and relative paths start from its folder.
-  [[nodiscard]] Config Parse(const std::string& text, const std::filesystem::path& file) const;
+  /// Through the jar, an empty file means every MBean, as it does to jmx_exporter.
+  [[nodiscard]] Config Parse(const std::string& text, const std::filesystem::path& file,
+                             bool through_jar = false) const;
 
   /// The configuration as YAML. It parses as the same configuration, unless there are users: hashes are left out.
   [[nodiscard]] std::string Text(const Config& config) const;
@@ -33,6 +36,8 @@ class Schema {
 
  private:
   Config defaults_;
+  /// The keys that make a file one of jmx_exporter's.
+  std::set<std::string, std::less<>> keys_of_the_peer_ = {"httpServer"};
   std::shared_ptr<const Declared<Config>> root_;
 };
 

@@ -20,6 +20,14 @@ Declared<Users> UserKeys();
 /// jmx_exporter's `httpServer`.
 Declared<WebConfig> HttpServerKeys();
 
+// mbean_keys.cc
+/// jmx_exporter's other keys, which stand at the top of the file.
+std::vector<Declared<Config>> MBeanKeys();
+
+// rule_keys.cc
+Declared<std::vector<Rule>> RuleList();
+Declared<std::vector<Customizer>> CustomizerList();
+
 // threshold_keys.cc
 Declared<std::vector<ThresholdSpec>> ThresholdList();
 /// Written out as a user's own they would apply to every pool that they match, and warn. So they are a comment.

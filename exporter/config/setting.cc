@@ -1,6 +1,7 @@
 #include "exporter/config/setting.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -15,15 +16,58 @@ using Kind = YamlNode::Kind;
 constexpr std::size_t kMaxText = 4096;
 constexpr std::size_t kMaxMerged = 4;
 
+constexpr std::size_t kMaxWarnings = 20;
+
+bool SoundsLikeSecurity(std::string_view key) {
+  constexpr auto kWords = std::to_array({"auth", "pass", "user", "login", "cred", "secret", "token", "hash", "secur",
+                                         "tls", "ssl", "cert", "store", "trust", "cipher", "https", "listen"});
+  std::string lower = LowerCase(key);
+  if (lower.starts_with("httpserver.")) lower.erase(0, lower.find('.'));
+  return std::ranges::any_of(kWords, [&](const char* word) { return lower.find(word) != std::string::npos; });
+}
+
+/// Aliases can make a small file a huge tree, so each node is looked at once.
+bool HasSecurityKey(const YamlNode& top) {
+  std::set<const YamlNode*> seen;
+  for (std::vector open{&top}; !open.empty();) {
+    const YamlNode& node = *open.back();
+    open.pop_back();
+    for (std::size_t i = 0; i < node.children.size(); ++i) {
+      if (node.kind == Kind::kMap && i % 2 == 0 && SoundsLikeSecurity(node.children[i]->text)) return true;
+      if (seen.insert(node.children[i]).second) open.push_back(node.children[i]);
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-void Setting::Fail(const std::string& problem) const {
-  throw ConfigError(file_->string() + ":" + std::to_string(line_) + ": " + (place_.empty() ? "" : place_ + ": ") +
-                    problem);
+std::string Setting::Located(const std::string& problem) const {
+  return file_->string() + ":" + std::to_string(line_) + ": " + (place_.empty() ? "" : place_ + ": ") + problem;
+}
+
+void Setting::Fail(const std::string& problem) const { throw ConfigError(Located(problem)); }
+
+void Setting::Warn(const std::string& problem) const {
+  if (warnings_ == nullptr) Fail(problem);
+  if (warnings_->size() < kMaxWarnings) warnings_->push_back(Located("warning: " + problem));
+}
+
+void Setting::Overlook(const std::string& problem) const {
+  // A rule's label that has slipped out of `labels` is often called `user`.
+  const bool is_label = place_.starts_with("rules[") && kind() == Kind::kScalar;
+  if (!is_label && (SoundsLikeSecurity(place_) || HasSecurityKey(*node_))) Fail(problem);
+  Warn(problem);
+}
+
+std::string Setting::Verbatim() const {
+  if (kind() == Kind::kList || kind() == Kind::kMap) Fail("write one value here, not a list or keys");
+  if (ValidText(node_->text) != node_->text) Fail("the value is not UTF-8: save the file as UTF-8");
+  return kind() == Kind::kNull ? "" : node_->text;
 }
 
 Setting Setting::Child(const YamlNode& node, int line, const std::string& step) const {
-  Setting child(*file_, node);
+  Setting child(*file_, node, warnings_);
   child.line_ = line;
   child.place_ = place_ + (place_.empty() || step.empty() || step.starts_with('[') ? "" : ".") + step;
   return child;
@@ -79,7 +123,8 @@ std::vector<Setting> Setting::OwnEntries() const {
     if (shown != name && !key.quoted && entry.kind() == Kind::kNull) entry.Fail("write a space after the colon");
     entry.name_ = name;
     if (const auto [first, is_new] = lines.emplace(name, key.line); !is_new) {
-      entry.Fail("this key is already on line " + std::to_string(first->second) + ": keep one of them");
+      entry.Overlook("this key is already on line " + std::to_string(first->second) + ": keep one of them");
+      entries.erase(std::ranges::find(entries, name, &Setting::name_));
     }
   }
   return entries;
@@ -115,7 +160,8 @@ void Setting::ReadKeys(const std::vector<Key>& keys) const {
     if (key == keys.end()) {
       std::vector<std::string_view> known(keys.size());
       std::ranges::transform(keys, known.begin(), &Key::name);
-      entry.Fail("unknown key: " + Suggestion(entry.name_, known));
+      entry.Overlook("unknown key: " + Suggestion(entry.name_, known));
+      continue;
     }
     key->read(entry);
   }

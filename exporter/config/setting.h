@@ -26,9 +26,14 @@ class Setting {
     bool required = false;
   };
 
-  Setting(const std::filesystem::path& file, const YamlNode& root) : file_(&file), node_(&root), line_(root.line) {}
+  /// With `warnings`, the file is one of jmx_exporter's, which ignores a key that is unknown or comes again. Such a key
+  /// then gets a warning there, unless it may be about security.
+  Setting(const std::filesystem::path& file, const YamlNode& root, std::vector<std::string>* warnings = nullptr)
+      : file_(&file), warnings_(warnings), node_(&root), line_(root.line) {}
 
   [[noreturn]] void Fail(const std::string& problem) const;
+  /// Fails if the file has no place for warnings.
+  void Warn(const std::string& problem) const;
 
   [[nodiscard]] int line() const { return line_; }
   /// Its key in the map that holds it.
@@ -37,7 +42,10 @@ class Setting {
 
   /// One line of valid text, not empty, as YAML gives it but for the line break that ends a block.
   [[nodiscard]] std::string Text() const;
-  /// The same without outer blanks, for a number, a name from a list and the like.
+  /// Any valid text, exactly as YAML gives it; empty for none.
+  [[nodiscard]] std::string Verbatim() const;
+  [[nodiscard]] bool quoted() const { return node_->quoted; }
+  /// As Text, without outer blanks, for a number, a name from a list and the like.
   [[nodiscard]] std::string Word() const;
 
   /// The text as an absolute path. A relative one starts from the configuration file's folder.
@@ -65,15 +73,19 @@ class Setting {
   /// The value of a key that the map is known to have.
   [[nodiscard]] Setting At(std::string_view key) const;
 
-  /// Gives each of a map's values to the reader of its key. Any other key is an error.
+  /// Gives each of a map's values to the reader of its key. Any other key is an error, or a warning.
   void ReadKeys(const std::vector<Key>& keys) const;
 
  private:
+  [[nodiscard]] std::string Located(const std::string& problem) const;
+  /// For a key that would be ignored.
+  void Overlook(const std::string& problem) const;
   [[nodiscard]] std::string Line(std::string_view text) const;
   [[nodiscard]] Setting Child(const YamlNode& node, int line, const std::string& step) const;
   [[nodiscard]] std::vector<Setting> OwnEntries() const;
 
   const std::filesystem::path* file_;
+  std::vector<std::string>* warnings_;
   const YamlNode* node_;
   int line_;
   std::string name_;

@@ -21,6 +21,7 @@ struct Shape {
     kKeys,
     /// Any one of the parts.
     kEither,
+    kAnything,
   };
 
   Kind kind = Kind::kText;

@@ -133,6 +133,18 @@ class Writer {
     }
   }
 
+  void Whole(const SeriesList& family, std::span<const double> values) {
+    std::uint32_t begin = 0;
+    for (std::size_t i = 0; i < values.size(); begin = family.ends[i++]) {
+      Text(family.name);
+      if (family.ends[i] != begin)
+        Text('{', std::string_view(family.labels).substr(begin, family.ends[i] - begin), '}');
+      Text(' ');
+      Number(values[i]);
+      Text('\n');
+    }
+  }
+
  private:
   std::string& out_;
   const bool open_metrics_;
@@ -153,17 +165,28 @@ class TextEncoder final : public Encoder {
     for (const ClientMetric& one : series) writer.Series(family, one);
   }
 
+  void AddWhole(const SeriesList& family, std::span<const double> values) override {
+    Lines& lines = LinesOf(family.family());
+    lines.whole = &family;
+    lines.values = values;
+  }
+
   std::string Finish() override {
     constexpr std::size_t kMetadataWords = 48;
+    constexpr std::size_t kLongestValue = 28;
     std::size_t size = 0;
-    for (const Lines& lines : families_)
+    for (const Lines& lines : families_) {
       size += kMetadataWords + 3 * lines.name.size() + lines.help.size() + lines.text.size();
+      if (lines.whole != nullptr)
+        size += lines.whole->labels.size() + lines.values.size() * (lines.name.size() + kLongestValue);
+    }
     std::string out;
     out.reserve(size);
     for (const Lines& lines : families_) {
       const Family family{lines.name, lines.type, {}, lines.help};
       Writer(out, open_metrics_).Metadata(family, open_metrics_ && HasNoOpenMetricsType(family));
       out += lines.text;
+      if (lines.whole != nullptr) Writer(out, open_metrics_).Whole(*lines.whole, lines.values);
     }
     if (open_metrics_) out += "# EOF\n";
     return out;
@@ -175,6 +198,8 @@ class TextEncoder final : public Encoder {
     Type type;
     std::string help;
     std::string text;
+    const SeriesList* whole = nullptr;
+    std::span<const double> values{};
   };
 
   Lines& LinesOf(const Family& family) {

@@ -8,4 +8,7 @@ namespace jvm_exporter {
 /// Throws with one line for the user, which never has the password.
 std::string FetchEvents(const std::string& url);
 
+/// The same for /debug/rules.
+std::string FetchExplanation(const std::string& url, const std::string& filter);
+
 }  // namespace jvm_exporter

@@ -32,6 +32,11 @@ Query::Query(std::string_view encoded) {
   }
 }
 
+std::string Query::ValueOf(std::string_view key) const {
+  const auto found = std::ranges::find(labels_, key, &Label::name);
+  return found != labels_.end() ? found->value : "";
+}
+
 bool Query::Selects(LabelSpan labels) const {
   return labels.empty() || std::ranges::all_of(labels_, [labels](const Label& wanted) {
            return std::ranges::find(labels, wanted) != labels.end();

@@ -18,6 +18,9 @@ class Query {
   /// The values of its `name[]` parameters.
   [[nodiscard]] const std::set<std::string, std::less<>>& names() const { return names_; }
 
+  /// The value of another parameter; empty if it has none.
+  [[nodiscard]] std::string ValueOf(std::string_view key) const;
+
   /// Whether the JVM with these labels has each of the other parameters among them. One with no labels always does.
   [[nodiscard]] bool Selects(LabelSpan labels) const;
 

@@ -1,5 +1,6 @@
 #include "exporter/http/routes.h"
 
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -61,6 +62,7 @@ Response Routes::Get(const Request& request, const WebConfig& config) const {
   if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
     return {.body = EncodePprof(*subject_.casebook()->profile()), .content_type = "application/octet-stream"};
   }
+  if (request.path == "/debug/rules") return Rules(request);
   if (request.path == kHealthyPath) return {.body = "The exporter is healthy.\n"};
   if (request.path == kReadyPath) return Ready(config);
   if (const std::optional<PageFile> file = StatusPageFile(request.path)) {
@@ -90,6 +92,14 @@ Response Routes::Events(const Request& request) const {
   });
   if (const std::optional<Run> run = subject_.ThisRun()) json.SetRuns(*run, nullptr, subject_.PreviousRun().get());
   return {.body = std::move(json).Finish(), .content_type = "application/json"};
+}
+
+Response Routes::Rules(const Request& request) const try {
+  std::optional<std::string> text = subject_.ExplainRules(Query(request.query).ValueOf("filter"));
+  if (text) return {.body = *std::move(text)};
+  return {.status = 404, .body = "This needs an agent whose file has rules and 'explain_rules: true'.\n"};
+} catch (const std::runtime_error& error) {
+  return {.status = 503, .body = error.what() + std::string("\n")};
 }
 
 Response Routes::Ready(const WebConfig& config) const {

@@ -1,6 +1,9 @@
 #include "exporter/scrape/assemble.h"
 
+#include <algorithm>
+
 #include "exporter/scrape/legacy_names.h"
+#include "exporter/scrape/own_names.h"
 
 namespace jvm_exporter {
 namespace {
@@ -17,8 +20,13 @@ bool IsWanted(const Family& family, const ScrapeOptions& options) {
 
 std::string AssembleScrape(const Subject& subject, const Format& format, const ScrapeOptions& options) {
   const std::unique_ptr<Encoder> encoder = format.new_encoder();
+  // First, so that the rest is fresh, and tells how this went.
+  const bool wants_mbeans = options.names.empty() || !std::ranges::all_of(options.names, IsOwnName);
+  const std::shared_ptr<const Prepared> mbeans = wants_mbeans ? subject.ReadMBeans() : nullptr;
+  const bool hides_jvm = options.names.empty() && subject.HidesJvmFamilies();
   const auto add = [&](LabelSpan labels, const Snapshot& values) {
     values.ForEach([&](const Family& family, SeriesSpan series) {
+      if (hides_jvm && TellsOfTheJvm(family.name)) return;
       for (const Family* named : {&family, options.legacy_names ? LegacyFamily(family) : nullptr}) {
         if (named != nullptr && IsWanted(*named, options)) encoder->Add(*named, labels, series);
       }
@@ -26,6 +34,14 @@ std::string AssembleScrape(const Subject& subject, const Format& format, const S
   };
   subject.VisitValues(add);
   if (options.own != nullptr) add({}, ValuesOf(*options.own));
+  if (mbeans) {
+    std::span<const double> values = mbeans->values;
+    for (const auto& list : mbeans->families) {
+      const bool is_wanted = IsWanted(list->family(), options) && (options.names.empty() || !IsOwnName(list->name));
+      if (is_wanted) encoder->AddWhole(*list, values.first(list->ends.size()));
+      values = values.subspan(list->ends.size());
+    }
+  }
   return encoder->Finish();
 }
 

@@ -52,20 +52,17 @@ jmethodID Jni::MethodOf(jobject object, const char* name, const char* signature)
 
 std::string Jni::Text(jstring string) const {
   if (string == nullptr) return "";
-  std::vector<jchar> units(static_cast<std::size_t>(env_->GetStringLength(string)));
-  Checked<void>([&] { env_->GetStringRegion(string, 0, static_cast<jsize>(units.size()), units.data()); });
-  // A Java string may hold half of a surrogate pair, which has no encoding.
-  const auto is_half = [&](std::size_t i, int first) { return i < units.size() && (units[i] & 0xfc00) == first; };
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    if (is_half(i, 0xd800) && is_half(i + 1, 0xdc00)) {
-      ++i;
-    } else if (is_half(i, 0xd800) || is_half(i, 0xdc00)) {
-      units[i] = 0xfffd;
-    }
-  }
-  std::string text;
-  utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
-  return ValidText(text);
+  std::u16string chars(static_cast<std::size_t>(env_->GetStringLength(string)), 0);
+  auto* units = reinterpret_cast<jchar*>(chars.data());
+  Checked<void>([&] { env_->GetStringRegion(string, 0, static_cast<jsize>(chars.size()), units); });
+  return ValidText(chars);
+}
+
+jstring Jni::String(std::string_view text) const {
+  std::vector<jchar> units;
+  units.reserve(text.size() + 1);
+  utf8::utf8to16(text.begin(), text.end(), std::back_inserter(units));
+  return Checked<jstring>([&] { return env_->NewString(units.data(), static_cast<jsize>(units.size())); });
 }
 
 std::string Jni::Property(const char* name) {

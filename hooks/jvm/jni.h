@@ -85,6 +85,9 @@ class Jni {
   /// A Java string as valid UTF-8, which JNI's own is not; empty for null.
   [[nodiscard]] std::string Text(jstring string) const;
 
+  /// `text` is valid UTF-8. Allocates.
+  [[nodiscard]] jstring String(std::string_view text) const;
+
   /// A system property; empty if it is not set. Allocates.
   std::string Property(const char* name);
 

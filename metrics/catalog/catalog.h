@@ -9,6 +9,7 @@
 #include "metrics/catalog/host.h"
 #include "metrics/catalog/hotspot.h"
 #include "metrics/catalog/management.h"
+#include "metrics/catalog/mbeans.h"
 #include "metrics/catalog/memory.h"
 #include "metrics/catalog/openj9.h"
 #include "metrics/catalog/process.h"
@@ -31,6 +32,7 @@ inline constexpr auto kCatalog = std::to_array<CatalogSection>({
     {"Process, container and machine", family::kProcessFamilies},
     {"OpenJ9", family::kOpenJ9Families},
     {"Host mode", family::kHostFamilies},
+    {"With MBean rules", family::kMBeanFamilies},
     {"The exporter", family::kExporterFamilies},
 });
 

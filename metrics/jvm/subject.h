@@ -5,10 +5,12 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "metrics/incidents/casebook.h"
 #include "metrics/incidents/event.h"
 #include "metrics/incidents/run.h"
+#include "metrics/model/prepared.h"
 #include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
@@ -24,6 +26,14 @@ class Subject {
 
   /// A JVM at a time, so that a scrape of thousands need not hold all their series at once.
   virtual void VisitValues(const ValueVisitor& visit) const = 0;
+
+  /// What rules make of the MBeans; null for nothing. It may wait for fresh values, but not for a JVM that has stopped.
+  [[nodiscard]] virtual std::shared_ptr<const Prepared> ReadMBeans() const { return nullptr; }
+  /// Whether a scrape has the JVM's and the process's families only if it names them.
+  [[nodiscard]] virtual bool HidesJvmFamilies() const { return false; }
+  /// What the rules make of each value whose text has `filter` in it. Nothing if that is not switched on; throws
+  /// std::runtime_error if it cannot be told just now.
+  [[nodiscard]] virtual std::optional<std::string> ExplainRules(const std::string& /*filter*/) const { return {}; }
 
   /// Oldest first.
   virtual void VisitEvents(const EventVisitor& /*visit*/) const {}

@@ -9,6 +9,9 @@ namespace jvm_exporter {
 /// Two inputs can give one output, so group by the result when it becomes a label.
 std::string ValidText(std::string_view bytes);
 
+/// The same for Java's chars, among which there may be half of a surrogate pair.
+std::string ValidText(std::u16string_view chars);
+
 /// The same in place, which for ASCII copies nothing.
 void MakeValidText(std::string& text);
 

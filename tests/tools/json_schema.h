@@ -57,6 +57,8 @@ inline Json JsonSchemaOf(const Shape& shape) {
     case kKeys:
       DescribeKeys(shape, schema);
       break;
+    case kAnything:
+      break;
     case kEither:
       for (const Shape& part : shape.parts) {
         Json one = JsonSchemaOf(part);

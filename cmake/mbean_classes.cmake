@@ -1,0 +1,20 @@
+# Compiles hooks/mbeans/java/ and embeds it: mbean_classes.inc has one {name, bytes} pair for each class. That is done
+# while configuring, so that the linter finds the file too.
+block()
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/hooks/mbeans/java/*.java)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  set(classes ${PROJECT_BINARY_DIR}/mbean_classes)
+  file(REMOVE_RECURSE ${classes}/jvm_exporter)
+  execute_process(COMMAND ${JVM_EXPORTER_JAVAC} --release 8 -Xlint:-options -encoding UTF-8 -d ${classes} ${sources}
+                  COMMAND_ERROR_IS_FATAL ANY)
+  file(GLOB_RECURSE files RELATIVE ${classes} ${classes}/*.class)
+  set(pairs "")
+  foreach(file ${files})
+    file(READ ${classes}/${file} digits HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" bytes "${digits}")
+    cmake_path(REMOVE_EXTENSION file)
+    string(APPEND pairs "{\"${file}\", \"${bytes}\"sv},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${classes}/mbean_classes.inc CONTENT "@pairs@" @ONLY)
+  target_include_directories(hooks SYSTEM PRIVATE ${classes})
+endblock()
