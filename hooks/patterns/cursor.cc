@@ -51,8 +51,10 @@ std::optional<unsigned> Cursor::PeekDigit(unsigned base) const {
 std::optional<char32_t> Cursor::TakeNumber(unsigned base, std::size_t least, std::size_t most) {
   char32_t number = 0;
   std::size_t digits = 0;
-  for (; digits < most && PeekDigit(base); ++digits, Take()) {
-    number = std::min<char32_t>(number * base + *PeekDigit(base), kEnd);
+  for (auto digit = PeekDigit(base); digit && digits < most; digit = PeekDigit(base)) {
+    number = std::min<char32_t>(number * base + *digit, kEnd);
+    ++digits;
+    Take();
   }
   return digits >= least ? std::optional(number) : std::nullopt;
 }

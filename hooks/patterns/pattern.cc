@@ -11,6 +11,8 @@ namespace jvm_exporter {
 namespace {
 
 constexpr std::size_t kMaxPatternBytes = 16384;
+/// PCRE2 copies them all at each step.
+constexpr std::size_t kMaxGroups = 100;
 
 }  // namespace
 
@@ -19,6 +21,7 @@ Pattern::Pattern(std::string_view java_pattern) {
   if (java_pattern.size() > kMaxPatternBytes) Refuse("more than " + std::to_string(kMaxPatternBytes) + " bytes");
   // Joined as text, as jmx_exporter does, so that `a)|(b` is valid.
   Syntax syntax = Parse("^.*(?:" + std::string(java_pattern) + ").*$");
+  if (syntax.group_count > kMaxGroups) Refuse("more than " + std::to_string(kMaxGroups) + " capturing groups");
   RefuseInexact(syntax.root);
   // Before it is simplified, so that every count is checked.
   RefuseLarge(syntax.root);

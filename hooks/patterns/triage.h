@@ -15,7 +15,7 @@ enum class Tail : std::uint8_t {
   kNothing,
   /// What Java prints for a primitive: one or more of `-.E`, digits, and the letters of NaN, Infinity, true and false.
   kPrimitive,
-  /// Any text without `<` and `>`, or none.
+  /// Any text without `<` and `>`, or none. As a line break fails a match, only a null pattern is kFixed for it.
   kText,
 };
 
@@ -34,7 +34,7 @@ enum class Verdict : std::uint8_t {
 /// rest only once. In doubt it says kDepends. Its memory is bounded. For one thread at a time.
 class Triage {
  public:
-  /// A null pattern matches everything.
+  /// A null pattern matches everything. The patterns need not outlive this.
   explicit Triage(std::span<const Pattern* const> patterns);
   ~Triage();
 

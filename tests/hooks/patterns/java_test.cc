@@ -4,6 +4,8 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "hooks/patterns/pattern.h"
@@ -60,9 +62,9 @@ TEST_P(PatternsInJava, HaveTheSameOutcomesAndGroups) {
   for (int i = 0; i < 4000; ++i) exam.Add(generator.NextPattern(), generator);
   EXPECT_GT(exam.matches, 5000);
 
-  const Finished java = RunCommand({GetParam().jdk.Tool("java"), "-XX:TieredStopAtLevel=1", "-cp",
-                                    BUILD_DIR "/tests/workloads.jar", "PatternOracle"},
-                                   exam.lines);
+  const std::string jar = BUILD_DIR "/tests/workloads.jar";
+  const Finished java =
+      RunCommand({GetParam().jdk.Tool("java"), "-XX:TieredStopAtLevel=1", "-cp", jar, "PatternOracle"}, exam.lines);
   ASSERT_EQ(java.status, 0) << java.err;
   std::istringstream answers(java.out);
   std::optional<std::string> last_reported;

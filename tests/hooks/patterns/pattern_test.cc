@@ -112,6 +112,7 @@ TEST(Pattern, NamesWhatItDoesNotTake) {
       {"a{0,99999999999}", "written out"},
       {Times(5000, "("), "nested"},
       {Times(5000, "["), "nested"},
+      {Times(101, "(a)"), "capturing groups"},
       {Times(20000, "a"), "bytes"},
       {Times(5000, "\\w"), "too large"},
   };
