@@ -16,7 +16,7 @@
 namespace jvm_exporter::patterns {
 
 /// How deep groups may nest, and classes. It bounds every recursion over a pattern, PCRE2's too.
-inline constexpr int kMaxDepth = 32;
+inline constexpr int kMaxDepth = 16;
 inline constexpr std::size_t kUnbounded = std::numeric_limits<std::size_t>::max();
 
 /// A line ends in any of Java's terminators; a Unix line only in \n.
