@@ -38,6 +38,13 @@ public final class Truth {
     return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
   }
 
+  /** By all threads, the agents' hidden ones too. It needs JDK 17.0.10 or later. */
+  public static Object allocatedBytes() throws ReflectiveOperationException {
+    return Class.forName("com.sun.management.ThreadMXBean")
+        .getMethod("getTotalThreadAllocatedBytes")
+        .invoke(ManagementFactory.getThreadMXBean());
+  }
+
   public static String property(String name) {
     return System.getProperty(name);
   }

@@ -17,5 +17,17 @@ add_custom_command(
           ${CMAKE_CURRENT_LIST_DIR}/tomcat/Shop.java
   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/tomcat/Shop.java)
 
-add_custom_target(workloads DEPENDS workloads.jar tomcat_classes/Shop.class)
+set(server_jars zookeeper activemq-broker activemq-client geronimo-jms_1.1_spec geronimo-j2ee-management-1.1-spec
+                hawtbuf slf4j-nop)
+list(TRANSFORM server_jars REPLACE ".+" "/usr/share/java/\\0.jar")
+list(JOIN server_jars : server_jars)
+target_compile_definitions(test_support PUBLIC SERVER_JARS="${tomcat_jars}:${server_jars}")
+file(GLOB server_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/servers/*.java)
+add_custom_command(
+  OUTPUT server_classes/Servers.class
+  COMMAND ${javac} --release 11 -Xlint:all,-path,-classfile,-deprecation,-try -Werror -cp ${tomcat_jars}:${server_jars}
+          -d server_classes ${server_sources}
+  DEPENDS ${server_sources})
+
+add_custom_target(workloads DEPENDS workloads.jar tomcat_classes/Shop.class server_classes/Servers.class)
 add_dependencies(jvm_tests workloads)
