@@ -5,8 +5,12 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "exporter/agent/agent.h"
+#include "hooks/jvm/jvmti_calls.h"
 #include "hooks/source/warn.h"
 
 namespace jvm_exporter {
@@ -32,6 +36,19 @@ bool HasNothingToWatch(JavaVM* vm) noexcept {
   return nothing;
 }
 
+/// Read now, because the lane that reloads the file may not call the JVM.
+StoreDefaults StoreDefaultsOf(JavaVM* vm) {
+  jvmtiEnv* jvmti = nullptr;
+  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) return {};
+  StoreDefaults defaults = StoreDefaults::From([jvmti](const std::string& name) -> std::optional<std::string> {
+    char* value = nullptr;
+    if (jvmti->GetSystemProperty(name.c_str(), &value) != JVMTI_ERROR_NONE || value == nullptr) return std::nullopt;
+    return JvmtiBuffer<char>(value, {jvmti}).get();
+  });
+  jvmti->DisposeEnvironment();
+  return defaults;
+}
+
 bool Start(JavaVM* vm, const char* argument, bool attaching, bool through_jar) noexcept {
   const std::scoped_lock lock(loading);
   if (!attaching && HasNothingToWatch(vm)) return true;
@@ -39,7 +56,9 @@ bool Start(JavaVM* vm, const char* argument, bool attaching, bool through_jar) n
   std::unique_ptr<Agent> fresh;
   const bool serving = WarnIfItThrows("nothing is served", [&] {
     const auto parse = through_jar ? ParseJarArgument : ParseAgentArgument;
-    fresh = std::make_unique<Agent>(vm, parse(argument != nullptr ? argument : ""));
+    AgentArgument parsed = parse(argument != nullptr ? argument : "");
+    if (!parsed.file.empty()) parsed.store_defaults = StoreDefaultsOf(vm);
+    fresh = std::make_unique<Agent>(vm, std::move(parsed));
     fresh->Start();
   });
   // One that the command line names waits for its file to be mended. Whoever attaches can simply try again.

@@ -56,9 +56,9 @@ AgentArgument ParseJarArgument(std::string_view argument) {
 }
 
 void RefuseMistypedAddress(const AgentArgument& argument) {
-  const auto& [listen, file, through_jar] = argument;
+  const std::string& file = argument.file;
   if (std::error_code unused;
-      !listen && !file.empty() && file.find('/') == kNone && !std::filesystem::exists(file, unused)) {
+      !argument.listen && !file.empty() && file.find('/') == kNone && !std::filesystem::exists(file, unused)) {
     throw ConfigError("agent argument: " + Quoted(file) +
                       " is not an address, and there is no such file: write [host:]port[:config.yaml], with IPv6 in "
                       "brackets, or config.yaml alone");

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "exporter/config/listen_address.h"
+#include "exporter/config/store_defaults.h"
 
 namespace jvm_exporter {
 
@@ -15,6 +16,8 @@ struct AgentArgument {
   std::string file;
   /// Whether it follows -javaagent, where an empty file means what it means to jmx_exporter.
   bool through_jar = false;
+  /// From the rest of the JVM's command line.
+  StoreDefaults store_defaults{};
 
   bool operator==(const AgentArgument&) const = default;
 };

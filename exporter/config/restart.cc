@@ -24,6 +24,7 @@ std::vector<std::string> KeepWhatNeedsARestart(const Config& running, std::span<
   keep(before.tls && !web.tls, "removing TLS", web.tls, before.tls);
   if (before.tls && IsWeaker(web.tls->client_auth_type, before.tls->client_auth_type)) {
     web.tls->client_ca_file = before.tls->client_ca_file;
+    web.tls->trust_store = before.tls->trust_store;
     keep(true, "asking less of client certificates", web.tls->client_auth_type, before.tls->client_auth_type);
   }
   keep(!before.basic_auth_users.empty() && web.basic_auth_users.empty(), "removing the passwords", web.basic_auth_users,

@@ -43,7 +43,7 @@ void CheckClientAuth(const Setting& section, const TlsConfig& tls) {
 
 Declared<TlsConfig> TlsKeys() {
   using T = TlsConfig;
-  return Checked(
+  const auto keys = Checked(
       Keys<T>({
           Key<T>("cert_file", &T::cert_file, PemPath(), "The certificate in PEM, followed by any intermediates.",
                  Presence::kRequired),
@@ -55,6 +55,8 @@ Declared<TlsConfig> TlsKeys() {
           Key<T>("min_version", &T::min_version, Choice<TlsVersion>(kTlsVersionNames), "The oldest TLS to accept."),
       }),
       CheckClientAuth);
+  // That is shown where the file has it, under httpServer.
+  return ShownUnless(keys, [](const T& tls) { return tls.key_store.has_value(); });
 }
 
 Declared<Users> UserKeys() {
@@ -63,12 +65,14 @@ Declared<Users> UserKeys() {
     for (const Setting& user : section.Entries()) {
       if (user.name().find("$2") != std::string::npos)
         user.Fail("write the user's name first, then a colon and the hash");
-      users[user.name()] = user.As(ParseHash);
+      users[user.name()] = {user.As(ParseHash)};
     }
   };
   const auto show = [](const Users& users) {
     YAML::Node map;
-    for (const auto& [user, hash] : users) map.force_insert(user, "<secret>");
+    for (const auto& [user, password] : users) {
+      if (password.algorithm.kind == PasswordAlgorithm::Kind::kBcrypt) map.force_insert(user, "<secret>");
+    }
     return map;
   };
   const Shape hash{.words = "a bcrypt hash", .pattern = R"(\$2[aby]\$[0-9]{2}\$[./0-9A-Za-z]{53})"};

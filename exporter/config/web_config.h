@@ -5,8 +5,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "exporter/config/http_server.h"
 #include "exporter/config/listen_address.h"
+#include "exporter/config/password.h"
 
 namespace jvm_exporter {
 
@@ -29,6 +32,15 @@ constexpr bool VerifiesCertificates(ClientAuth type) {
 
 enum class TlsVersion : std::uint8_t { kTls12, kTls13 };
 
+/// A JKS or PKCS12 file.
+struct KeyStoreFile {
+  /// Empty if nothing has named one.
+  std::string path;
+  std::optional<std::string> password;
+
+  bool operator==(const KeyStoreFile&) const = default;
+};
+
 /// Its paths are absolute.
 struct TlsConfig {
   std::string cert_file;
@@ -37,12 +49,18 @@ struct TlsConfig {
   std::string client_ca_file;
   ClientAuth client_auth_type = ClientAuth::kNoClientCert;
   TlsVersion min_version = TlsVersion::kTls12;
+  TlsVersion max_version = TlsVersion::kTls13;
+  /// In place of `cert_file` and `key_file`, and of `client_ca_file`.
+  std::optional<KeyStoreFile> key_store{}, trust_store{};
+  std::string alias{};
+  /// By their standard names; empty for our own choice.
+  std::vector<std::string> cipher_suites{};
 
   bool operator==(const TlsConfig&) const = default;
 };
 
-/// bcrypt hashes by user name.
-using Users = std::map<std::string, std::string>;
+/// By user name.
+using Users = std::map<std::string, Password>;
 
 /// The part of the configuration that says how metrics are served.
 struct WebConfig {
@@ -54,6 +72,7 @@ struct WebConfig {
   std::string metrics_path;
   std::optional<TlsConfig> tls;
   Users basic_auth_users;
+  HttpServer http_server;
 
   bool operator==(const WebConfig&) const = default;
 };

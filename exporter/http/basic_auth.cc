@@ -3,18 +3,13 @@
 #include <civetweb.h>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <utility>
 
+#include "exporter/http/password_check.h"
 #include "exporter/http/tokens.h"
 #include "hooks/process/clocks.h"
-
-// libxcrypt's function for $2a$, $2b$ and $2y$ alike. It leaves `output` as it is if `setting` is not such a hash.
-extern "C" void crypt_bcrypt_rn(const char* phrase, std::size_t phrase_size, const char* setting,
-                                std::size_t setting_size, char* output, std::size_t output_size, void* scratch,
-                                std::size_t scratch_size);
 
 namespace jvm_exporter {
 namespace {
@@ -30,28 +25,13 @@ std::string Decode(std::string_view header) {
   return text;
 }
 
-/// Takes a time that does not depend on where the two differ.
-bool SameSecret(std::string_view given, std::string_view secret) {
-  std::size_t difference = given.size() ^ secret.size();
-  for (std::size_t i = 0; i < std::min(given.size(), secret.size()); ++i) {
-    difference |= static_cast<unsigned char>(given[i] ^ secret[i]);
-  }
-  return difference == 0;
-}
-
-bool MatchesHash(const std::string& password, const std::string& hash) {
-  std::array<char, CRYPT_OUTPUT_SIZE> computed{'*'};
-  alignas(std::max_align_t) std::array<char, ALG_SPECIFIC_SIZE> scratch;
-  crypt_bcrypt_rn(password.c_str(), password.size(), hash.c_str(), hash.size(), computed.data(), computed.size(),
-                  scratch.data(), scratch.size());
-  return computed[0] == '$' && SameSecret(computed.data(), hash);
-}
-
 }  // namespace
 
 bool BasicAuth::Attempt::IsSame(const Attempt& other) const {
   return user == other.user && SameSecret(password, other.password) && hash == other.hash;
 }
+
+bool BasicAuth::Attempt::Succeeds(const Users& users) const { return IsRight(password, Against(users)) && hash; }
 
 std::optional<BasicAuth::Attempt> BasicAuth::Parse(const Users& users, std::string_view authorization) {
   const std::string text = Decode(authorization);
@@ -65,9 +45,10 @@ std::optional<BasicAuth::Attempt> BasicAuth::Parse(const Users& users, std::stri
   }
   // bcrypt reads no further, so passwords that differ only after this are one password.
   constexpr std::size_t kSignificantBytes = 72;
-  attempt.password = text.substr(attempt.user.size() + 1, kSignificantBytes);
+  const bool is_bcrypt = attempt.Against(users).algorithm.kind == PasswordAlgorithm::Kind::kBcrypt;
+  attempt.password = text.substr(attempt.user.size() + 1, is_bcrypt ? kSignificantBytes : std::string::npos);
   constexpr std::size_t kLongestUnknownName = 256;
-  if (attempt.hash.empty()) attempt.user = attempt.user.substr(0, kLongestUnknownName);
+  if (!attempt.hash) attempt.user = attempt.user.substr(0, kLongestUnknownName);
   return attempt;
 }
 
@@ -75,6 +56,7 @@ BasicAuth::Verdict BasicAuth::Check(const Users& users, std::string_view authori
   if (users.empty()) return Verdict::kAllowed;
   const std::optional<Attempt> attempt = Parse(users, authorization);
   if (!attempt) return Verdict::kDenied;
+  if (!IsCostly(attempt->Against(users))) return attempt->Succeeds(users) ? Verdict::kAllowed : Verdict::kDenied;
   if (const std::optional<Verdict> known = Recall(*attempt)) return *known;
 
   struct Place {
@@ -100,10 +82,8 @@ BasicAuth::Verdict BasicAuth::Hash(const Users& users, const Attempt& attempt, C
   if (const std::optional<Verdict> known = Recall(attempt)) return *known;
   if (rested_at_ > now + (kBurst - 1) * last_rest_) return Verdict::kNotChecked;
 
-  // An unknown user costs as much as a known one, so that the time taken does not tell which names exist.
-  const bool known = !attempt.hash.empty();
   const std::chrono::nanoseconds start = ThreadCpuTime();
-  const bool is_right = MatchesHash(attempt.password, known ? attempt.hash : users.begin()->second) && known;
+  const bool is_right = attempt.Succeeds(users);
   const std::scoped_lock remember(remembering_);
   if (is_right) {
     right_[attempt.user] = attempt;

@@ -14,7 +14,7 @@
 
 namespace jvm_exporter {
 
-/// Checks passwords against bcrypt hashes, on a budget, since the CPU that bcrypt burns is the application's. A
+/// Checks passwords on a budget, since the CPU that bcrypt and PBKDF2 burn is the application's. Such a
 /// password that has been checked, right or wrong, is remembered, and then costs nothing and waits for nothing.
 /// Thread-safe.
 class BasicAuth {
@@ -22,7 +22,7 @@ class BasicAuth {
   using Clock = std::chrono::steady_clock;
   enum class Verdict : std::uint8_t { kAllowed, kDenied, kNotChecked };
 
-  /// This many wrong passwords are checked in a row. After that, bcrypt gets one part in kRestFactor of a core.
+  /// This many wrong passwords are checked in a row. After that, hashing gets one part in kRestFactor of a core.
   static constexpr int kBurst = 10;
   static constexpr int kRestFactor = 50;
   /// The most threads that hash or wait to; the server needs more workers than this.
@@ -33,13 +33,16 @@ class BasicAuth {
   Verdict Check(const Users& users, std::string_view authorization, Clock::time_point now = Clock::now());
 
  private:
-  /// It holds the hash, so that a verdict lapses when a reload changes that. An unknown user's is empty.
+  /// It holds the hash, so that a verdict lapses when a reload changes that. An unknown user has none.
   struct Attempt {
     std::string user;
-    std::string hash;
+    std::optional<Password> hash;
     std::string password;
 
     [[nodiscard]] bool IsSame(const Attempt& other) const;
+    /// An unknown user costs as much as a known one, so that the time taken does not tell which names exist.
+    [[nodiscard]] const Password& Against(const Users& users) const { return hash ? *hash : users.begin()->second; }
+    [[nodiscard]] bool Succeeds(const Users& users) const;
   };
 
   static std::optional<Attempt> Parse(const Users& users, std::string_view authorization);

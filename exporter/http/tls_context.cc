@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "exporter/http/java_tls.h"
 #include "exporter/http/open_ssl.h"
 #include "hooks/source/warn.h"
 
@@ -47,7 +48,8 @@ void TlsContext::Refresh() {
 
 std::vector<long> TlsContext::Stamp() const {
   std::vector<long> stamp;
-  for (const std::string* file : {&config_.cert_file, &config_.key_file, &config_.client_ca_file}) {
+  for (const std::string* file : {&config_.cert_file, config_.key_store ? &config_.key_store->path : &config_.key_file,
+                                  config_.trust_store ? &config_.trust_store->path : &config_.client_ca_file}) {
     struct stat status{};
     stat(file->c_str(), &status);
     stamp.insert(stamp.end(),
@@ -59,12 +61,16 @@ std::vector<long> TlsContext::Stamp() const {
 std::shared_ptr<SSL_CTX> TlsContext::Load() const {
   ssl_->ERR_clear_error();
   std::shared_ptr<SSL_CTX> context(ssl_->SSL_CTX_new(ssl_->TLS_server_method()), ssl_->SSL_CTX_free);
-  const long version = config_.min_version == TlsVersion::kTls13 ? TLS1_3_VERSION : TLS1_2_VERSION;
+  const auto number = [](TlsVersion version) {
+    return version == TlsVersion::kTls13 ? TLS1_3_VERSION : TLS1_2_VERSION;
+  };
   // The list is for TLS 1.2: only forward secrecy with authenticated encryption, which is all that 1.3 has.
-  if (!context || ssl_->SSL_CTX_set_min_proto_version(context.get(), version) != 1 ||
+  if (!context || ssl_->SSL_CTX_set_min_proto_version(context.get(), number(config_.min_version)) != 1 ||
+      ssl_->SSL_CTX_set_max_proto_version(context.get(), number(config_.max_version)) != 1 ||
       ssl_->SSL_CTX_set_cipher_list(context.get(), "ECDHE+AESGCM:ECDHE+CHACHA20") != 1) {
-    throw std::runtime_error("tls_server_config: OpenSSL cannot make a TLS server context");
+    throw std::runtime_error("OpenSSL cannot make a TLS server context");
   }
+  if (!config_.cipher_suites.empty()) UseCipherSuites(*ssl_, context.get(), config_);
   // No sessions are resumed: they would take memory, and outlive a change of the client CA.
   ssl_->SSL_CTX_set_options(context.get(), SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
   ssl_->SSL_CTX_set_num_tickets(context.get(), 0);
@@ -75,6 +81,7 @@ std::shared_ptr<SSL_CTX> TlsContext::Load() const {
 }
 
 void TlsContext::LoadIdentity(SSL_CTX* context) const {
+  if (config_.key_store) return UseKeyStore(*ssl_, context, *config_.key_store, config_.alias);
   // For an encrypted key, OpenSSL would prompt on the application's terminal and wait.
   ssl_->SSL_CTX_set_default_passwd_cb(context, [](char*, int, int, void*) { return -1; });
   Require(ssl_->SSL_CTX_use_certificate_chain_file(context, config_.cert_file.c_str()) == 1, "cert_file",
@@ -95,24 +102,28 @@ void TlsContext::LoadClientAuth(SSL_CTX* context) const {
     case ClientAuth::kVerifyClientCertIfGiven:
     case ClientAuth::kRequireAndVerifyClientCert:
       // The system's trust store is never loaded. As in Go, any certificate in the file is an anchor, root or not.
-      Require(ssl_->SSL_CTX_load_verify_file(context, config_.client_ca_file.c_str()) == 1, "client_ca_file",
-              config_.client_ca_file, "a list of PEM certificates");
-      ssl_->SSL_CTX_set_client_CA_list(context, ssl_->SSL_load_client_CA_file(config_.client_ca_file.c_str()));
+      LoadAnchors(context);
       ssl_->X509_VERIFY_PARAM_set_flags(ssl_->SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
       return ssl_->SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
   }
 }
 
+void TlsContext::LoadAnchors(SSL_CTX* context) const {
+  if (config_.trust_store) return TrustKeyStore(*ssl_, context, *config_.trust_store);
+  Require(ssl_->SSL_CTX_load_verify_file(context, config_.client_ca_file.c_str()) == 1, "client_ca_file",
+          config_.client_ca_file, "a list of PEM certificates");
+  ssl_->SSL_CTX_set_client_CA_list(context, ssl_->SSL_load_client_CA_file(config_.client_ca_file.c_str()));
+}
+
 void TlsContext::Require(bool succeeded, const char* key, const std::string& file, const char* wanted) const {
   if (succeeded) return;
   const unsigned long error = ssl_->ERR_peek_error();
-  const char* reason = ssl_->ERR_reason_error_string(error);
-  ssl_->ERR_clear_error();
+  const std::string reason = ssl_->TakeReason();
   const std::string subject = std::string("tls_server_config: ") + key + " " + file;
   if (ERR_SYSTEM_ERROR(error)) {
     throw std::system_error(ERR_GET_REASON(error), std::generic_category(), subject);
   }
-  throw std::runtime_error(subject + " is not " + wanted + " (" + (reason != nullptr ? reason : "no reason") + ")");
+  throw std::runtime_error(subject + " is not " + wanted + " (" + reason + ")");
 }
 
 }  // namespace jvm_exporter

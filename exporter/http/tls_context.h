@@ -14,7 +14,7 @@ namespace jvm_exporter {
 
 class OpenSsl;
 
-/// An SSL_CTX that follows its certificate, key and client CA files. Thread-safe.
+/// An SSL_CTX that follows its files of certificates and keys. Thread-safe.
 class TlsContext {
  public:
   /// Throws with a cause that names the file, but nothing that is in it.
@@ -36,6 +36,7 @@ class TlsContext {
   [[nodiscard]] std::shared_ptr<SSL_CTX> Load() const;
   void LoadIdentity(SSL_CTX* context) const;
   void LoadClientAuth(SSL_CTX* context) const;
+  void LoadAnchors(SSL_CTX* context) const;
   void Require(bool succeeded, const char* key, const std::string& file, const char* wanted) const;
 
   const TlsConfig config_;

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "exporter/http/exchange.h"
+#include "exporter/http/password_check.h"
 #include "hooks/process/clocks.h"
 #include "hooks/source/blocked_signals.h"
 #include "hooks/source/prepare_to_throw.h"
@@ -72,6 +73,7 @@ Transport::~Transport() {
 }
 
 void Transport::Configure(const WebConfig& config) {
+  for (const auto& [user, password] : config.basic_auth_users) PrepareToCheck(password);
   if (const auto tls = tls_.Get(); config.tls && (!tls || (*tls)->config() != *config.tls)) {
     tls_.Set(std::make_shared<TlsContext>(*config.tls));
     lobby_.ExpectTls();

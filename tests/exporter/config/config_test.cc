@@ -195,7 +195,7 @@ TEST(Config, TakesValidYamlAsYamlMeansIt) {
     EXPECT_EQ(Parse(ConfigText(config)), config) << written;
   }
   for (const std::string key : {"team:a", "'team:a'"}) {
-    EXPECT_EQ(Parse("basic_auth_users:\n  " + key + ": " + kHash).web.basic_auth_users, (Users{{"team:a", kHash}}));
+    EXPECT_EQ(Parse("basic_auth_users:\n  " + key + ": " + kHash).web.basic_auth_users, (Users{{"team:a", {kHash}}}));
   }
   EXPECT_EQ(Parse(Repeated("# [a]{2}\n", 20'000)), Defaults());
   EXPECT_EQ(Parse("listen: ' 1 '\ncollectors: {environment: {names: ['PATH ']}}"),

@@ -108,7 +108,7 @@ TEST_F(Reloading, NeverWeakensSecurityOrMovesButAppliesTheRest) {
     EXPECT_EQ(Successful(), 0);
   }
   EXPECT_EQ(Edit(mutual + "basic_auth_users: {other: '" + kSecretHash + "'}"), "");
-  EXPECT_EQ(applied_.back().web.basic_auth_users, (Users{{"other", kSecretHash}}));
+  EXPECT_EQ(applied_.back().web.basic_auth_users, (Users{{"other", {kSecretHash}}}));
   EXPECT_EQ(Successful(), 1);
 }
 

@@ -24,11 +24,11 @@ std::string Login(const std::string& text) {
 TEST(BasicAuth, AllowsOnlyAUsersOwnPassword) {
   const std::string longest(72, 'x');
   BasicAuth auth;
-  const Users users({{"prom", kSecretHash},
-                     {"zoë", "$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"},
-                     {"zz", "$2b$04$abcdefghijklmnopqrstuubzadhGtS2zEF.gu0yd0opP6cVzb.e0i"},
-                     {"team:a", kSecretHash},
-                     {"zzz", "not a hash"}});
+  const Users users({{"prom", {kSecretHash}},
+                     {"zoë", {"$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"}},
+                     {"zz", {"$2b$04$abcdefghijklmnopqrstuubzadhGtS2zEF.gu0yd0opP6cVzb.e0i"}},
+                     {"team:a", {kSecretHash}},
+                     {"zzz", {"not a hash"}}});
   auto now = BasicAuth::Clock::now();
   // The second time round, the right passwords have been remembered.
   for (int round = 0; round < 2; ++round) {
@@ -48,7 +48,7 @@ TEST(BasicAuth, AllowsOnlyAUsersOwnPassword) {
 
 TEST(BasicAuth, StopsHashingWrongPasswordsButStillLetsInWhoHasLoggedIn) {
   BasicAuth auth;
-  const Users users({{"prom", kSecretHash}, {"late", kSecretHash}});
+  const Users users({{"prom", {kSecretHash}}, {"late", {kSecretHash}}});
   const auto now = BasicAuth::Clock::now();
   ASSERT_EQ(auth.Check(users, kPromLogin, now), Verdict::kAllowed);
   int hashed = 0;
@@ -63,7 +63,7 @@ TEST(BasicAuth, StopsHashingWrongPasswordsButStillLetsInWhoHasLoggedIn) {
 
 TEST(BasicAuth, StaleScrapersKeepNobodyOut) {
   BasicAuth auth;
-  const Users users = {{"prom", kSecretHash}};
+  const Users users = {{"prom", {kSecretHash}}};
   const auto now = BasicAuth::Clock::now();
   // All at one moment, so that no budget comes back.
   for (int i = 0; i < 1000; ++i) {
@@ -74,9 +74,9 @@ TEST(BasicAuth, StaleScrapersKeepNobodyOut) {
 
 TEST(BasicAuth, ForgetsAVerdictWhenTheUsersChange) {
   BasicAuth auth;
-  const Users before = {{"prom", kSecretHash}, {"leaver", kSecretHash}};
-  const Users after = {{"prom", "$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"},
-                       {"joiner", kSecretHash}};
+  const Users before = {{"prom", {kSecretHash}}, {"leaver", {kSecretHash}}};
+  const Users after = {{"prom", {"$2a$04$abcdefghijklmnopqrstuuhC0bPoUtF5o8bp2gaL0R3/vQ51MSUoO"}},
+                       {"joiner", {kSecretHash}}};
   auto now = BasicAuth::Clock::now();
   for (const auto& [login, was_right] :
        {std::pair("prom:secret", true), {"leaver:secret", true}, {"prom:pä:ss", false}, {"joiner:secret", false}}) {
@@ -87,7 +87,7 @@ TEST(BasicAuth, ForgetsAVerdictWhenTheUsersChange) {
 
 TEST(BasicAuth, CoversEveryRouteButTheHealthChecks) {
   const FixedSubject subject;
-  const WebServer server({.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", kSecretHash}}}, subject);
+  const WebServer server({.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", {kSecretHash}}}}, subject);
   const std::string login = "Authorization: " + std::string(kPromLogin) + "\r\n";
   for (const std::string path : {"/", "/status/status.js", "/metrics", "/events", "/-/healthy/../../metrics"}) {
     const HttpReply refused = Get(server.port(), path);

@@ -24,7 +24,7 @@ class HostStatusPage : public testing::Test {
   HostStatusPage() {
     Add("1", "calm", 1 << 20, false);
     Add("2", kMarkup, 3 << 20, true);
-    server_.emplace(WebConfig{.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", kSecretHash}}}, subject_);
+    server_.emplace(WebConfig{.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", {kSecretHash}}}}, subject_);
   }
 
   void Add(const std::string& pid, std::string_view name, Bytes used, bool troubled) {

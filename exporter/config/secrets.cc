@@ -1,0 +1,27 @@
+#include "exporter/config/secrets.h"
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "exporter/config/scalars.h"
+
+namespace jvm_exporter {
+
+Declared<std::string> Secret() {
+  Declared<std::string> secret = AnyText();
+  secret.show = [](const std::string& /*text*/) { return YAML::Node("<secret>"); };
+  return secret;
+}
+
+std::string ResolveVariable(const std::string& text) {
+  const std::string_view word = Trimmed(text);
+  if (!word.starts_with("${") || !word.ends_with('}') || word == "${}") return text;
+  const std::string name(Trimmed(word.substr(2, word.size() - 3)));
+  const char* found = std::getenv(name.c_str());
+  const std::string_view value = Trimmed(found != nullptr ? found : "");
+  if (value.empty())
+    throw std::invalid_argument("the environment variable " + Quoted(name) + " is unset or blank: set it");
+  return std::string(value);
+}
+
+}  // namespace jvm_exporter
