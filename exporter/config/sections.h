@@ -19,6 +19,8 @@ Declared<Users> UserKeys();
 // http_server_keys.cc
 /// jmx_exporter's `httpServer`.
 Declared<WebConfig> HttpServerKeys();
+/// For the whole file, once it has been read: of two keys for TLS, or for passwords, one would be lost.
+void RefuseSecurityInBothSpellings(const Setting& root, const Config& config);
 
 // threshold_keys.cc
 Declared<std::vector<ThresholdSpec>> ThresholdList();
