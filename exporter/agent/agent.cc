@@ -41,13 +41,13 @@ void Agent::Settle() {
 
 void Agent::Apply(const Config& config) {
   if (serving()) {
-    server_->Configure(config.web);
+    server_->Configure(argument_.store_defaults.Complete(config.web));
   } else {
     const std::scoped_lock lock(starting_);
     if (abandoned_.IsOpen()) return;
     warm_by_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr, started_);
-    server_.emplace(config.web, *this, BusyPort::kRetry, &reloader_);
+    server_.emplace(argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_);
     unannounced_url_ = LocalUrl(config.web, server_->port());
   }
   metrics_.heap().SetThresholds(config.AllThresholds());

@@ -88,6 +88,7 @@ Config Schema::Parse(const std::string& text, const std::filesystem::path& file)
     const YamlTree tree(text);
     Config config = defaults_;
     root_->read(Setting(file, tree.root()), config);
+    RefuseSecurityInBothSpellings(Setting(file, tree.root()), config);
     return config;
   } catch (const YamlError& error) {
     throw ConfigError(file.string() + ":" + std::to_string(error.line) + ": " + error.what());
