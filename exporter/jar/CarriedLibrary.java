@@ -6,8 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
+import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URL;
+import java.security.CodeSource;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -34,10 +35,20 @@ final class CarriedLibrary {
   }
 
   static void load(Instrumentation instrumentation) throws IOException, URISyntaxException {
-    URL location = CarriedLibrary.class.getProtectionDomain().getCodeSource().getLocation();
-    try (ZipFile jar = new ZipFile(new File(location.toURI()))) {
-      new CarriedLibrary(jar, new Linker(instrumentation, location)).loadSomehow();
+    URI location = locateJar();
+    try (ZipFile jar = new ZipFile(new File(location))) {
+      new CarriedLibrary(jar, new Linker(instrumentation, location.toURL())).loadSomehow();
     }
+  }
+
+  private static URI locateJar() throws URISyntaxException {
+    CodeSource source = CarriedLibrary.class.getProtectionDomain().getCodeSource();
+    if (source != null) {
+      return source.getLocation().toURI();
+    }
+    // On the boot class path there is only this slower way.
+    String entry = CarriedLibrary.class.getResource("Premain.class").getPath();
+    return new URI(entry.substring(0, entry.lastIndexOf("!/")));
   }
 
   /** Any folder may be read-only, full or on a noexec mount. */

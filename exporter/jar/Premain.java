@@ -6,7 +6,7 @@ import java.lang.instrument.Instrumentation;
  * What -javaagent calls. It loads the library that the jar carries, which does everything else.
  *
  * <p>The classes of this jar run before the application's first line. So they use no lambda and nothing of java.nio,
- * java.security, logging or management: those take long to start, and read properties that main may yet set.
+ * security providers, logging or management: those take long to start, and read properties that main may yet set.
  */
 public final class Premain {
   private static boolean loaded;

@@ -63,6 +63,11 @@ TEST_P(Jar, AttachesToARunningJvm) {
   EXPECT_THAT(jvm.process().Stderr(), Not(HasSubstr("jvm_exporter: ")));
 }
 
+TEST_P(Jar, WorksFromTheBootClassPathToo) {
+  Jvm jvm(GetParam(), {.flags = {"-Xbootclasspath/a:" + JarPath()}, .through_jar = true});
+  ExpectToCountPauses(jvm, jvm.port());
+}
+
 TEST_P(Jar, LoadedAgainChangesNothing) {
   const TempDir dir;
   const ReservedPort first, other;
