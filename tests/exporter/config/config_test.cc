@@ -74,9 +74,10 @@ TEST(Config, ReadsEveryKey) {
   expected.web = {{"::1", 9500},
                   90s,
                   true,
+                  "",
                   TlsConfig{"/etc/jvm/tls/a.crt", "/keys/a.key", "/etc/jvm/ca.crt",
                             ClientAuth::kRequireAndVerifyClientCert, TlsVersion::kTls13},
-                  {{"prom", kHash}}};
+                  {{"prom", {kHash}}}};
   expected.thresholds = {{"spike, \"old\": é", "G1 Old Gen", ThresholdKind::kUsage, Percent{92.5}},
                          {"null", "heap", ThresholdKind::kCollectionUsage, Bytes{1536} << 20}};
   expected.extra_thresholds = {{"more", "direct", ThresholdKind::kUsage, Bytes{1} << 20}};
