@@ -10,6 +10,12 @@
 #include "exporter/state/ending.h"
 #include "exporter/state/state_file.h"
 
+// The headers of glibc 2.17 lack these. Linux has them from 3.15 on.
+#ifndef F_OFD_SETLK
+#define F_OFD_GETLK 36
+#define F_OFD_SETLK 37
+#endif
+
 namespace jvm_exporter {
 namespace {
 
