@@ -22,7 +22,7 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE exporter test_support GTest::gmock_main)
 add_executable(jvm_tests ${jvm_sources})
 target_link_libraries(jvm_tests PRIVATE test_support GTest::gmock_main)
-add_dependencies(jvm_tests agent jar cli)
+add_dependencies(jvm_tests agent cli)
 
 foreach(target test_support unit_tests jvm_tests)
   target_precompile_headers(${target} PRIVATE ${common_headers} <filesystem> <gmock/gmock.h>)
