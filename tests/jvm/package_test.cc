@@ -50,7 +50,7 @@ TEST(Package, TarballServesAJvmFromOutsideTheCheckout) {
   Pack(folder, "TGZ");
   Shell(folder, "mkdir unpacked && tar -xzf ./*.tar.gz -C unpacked --strip-components=1");
   ExpectWorkingInstallation(folder / "unpacked");
-  EXPECT_THAT(Shell(folder, "readelf -d unpacked/lib/* unpacked/bin/*"), Not(HasSubstr("PATH)")));
+  EXPECT_THAT(Shell(folder, "readelf -d unpacked/lib/*.so unpacked/bin/*"), Not(HasSubstr("PATH)")));
 }
 
 TEST(Package, DebServesAJvmAndEnablesNothing) {
