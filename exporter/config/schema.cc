@@ -95,6 +95,7 @@ Config Schema::Parse(const std::string& text, const std::filesystem::path& file,
       if (keys_of_the_peer_.contains(root.children[i]->text)) config.mbeans.enabled = true;
     }
     root_->read(Setting(file, root, config.mbeans.enabled ? &config.warnings : nullptr), config);
+    RefuseSecurityInBothSpellings(Setting(file, tree.root()), config);
     return config;
   } catch (const YamlError& error) {
     throw ConfigError(file.string() + ":" + std::to_string(error.line) + ": " + error.what());

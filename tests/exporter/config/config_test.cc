@@ -74,9 +74,10 @@ TEST(Config, ReadsEveryKey) {
   expected.web = {{"::1", 9500},
                   90s,
                   true,
+                  "",
                   TlsConfig{"/etc/jvm/tls/a.crt", "/keys/a.key", "/etc/jvm/ca.crt",
                             ClientAuth::kRequireAndVerifyClientCert, TlsVersion::kTls13},
-                  {{"prom", kHash}}};
+                  {{"prom", {kHash}}}};
   expected.thresholds = {{"spike, \"old\": é", "G1 Old Gen", ThresholdKind::kUsage, Percent{92.5}},
                          {"null", "heap", ThresholdKind::kCollectionUsage, Bytes{1536} << 20}};
   expected.extra_thresholds = {{"more", "direct", ThresholdKind::kUsage, Bytes{1} << 20}};
@@ -195,7 +196,7 @@ TEST(Config, TakesValidYamlAsYamlMeansIt) {
     EXPECT_EQ(Parse(ConfigText(config)), config) << written;
   }
   for (const std::string key : {"team:a", "'team:a'"}) {
-    EXPECT_EQ(Parse("basic_auth_users:\n  " + key + ": " + kHash).web.basic_auth_users, (Users{{"team:a", kHash}}));
+    EXPECT_EQ(Parse("basic_auth_users:\n  " + key + ": " + kHash).web.basic_auth_users, (Users{{"team:a", {kHash}}}));
   }
   EXPECT_EQ(Parse(Repeated("# [a]{2}\n", 20'000)), Defaults());
   EXPECT_EQ(Parse("listen: ' 1 '\ncollectors: {environment: {names: ['PATH ']}}"),
