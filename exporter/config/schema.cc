@@ -83,6 +83,7 @@ Schema::Schema(std::span<const SourceSpec> sources)
       root_(std::make_shared<Declared<Config>>(Checked(RootKeys(sources, defaults_), CheckExtraNames))) {
   for (const Declared<Config>& key : MBeanKeys()) keys_of_the_peer_.insert(key.shape.name);
   keys_of_the_peer_.erase("explain_rules");
+  keys_of_the_peer_.insert("httpServer");
 }
 
 Config Schema::Parse(const std::string& text, const std::filesystem::path& file, bool through_jar) const {

@@ -11,6 +11,7 @@ namespace jvm_exporter {
 namespace {
 
 constexpr std::size_t kMaxShown = 48;
+constexpr std::size_t kMaxListed = 30;
 
 std::size_t EditDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -59,6 +60,7 @@ std::string Suggestion(std::string_view word, std::span<const std::string_view> 
   if (distance(*nearest) <= std::max(lower.size(), nearest->size()) / 2) {
     return "did you mean '" + std::string(*nearest) + "'?";
   }
+  if (known.size() > kMaxListed) return "remove it, or see 'Every key' in configuration.md";
   std::string all;
   for (const std::string_view name : known) all.append(all.empty() ? "use one of " : ", ").append(name);
   return all;

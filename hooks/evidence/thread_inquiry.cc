@@ -63,12 +63,21 @@ void ThreadInquiry::Pursue(const Turn& turn) {
     if (RanOutOf(incident, "threads") && *count > at_start_ + kCreep) incidents.push_back(incident.sequence);
   }
   if (!added && incidents.empty()) return;
+  const auto raise = [&] {
+    if (added) incidents.push_back(scene_.Raise(ThreadGrowthEvent{*count, *added}));
+  };
   // Before the incident shows, so that it shows with them.
-  if (added || !suspects_ || turn.now - investigated_ > std::chrono::minutes(1)) {
-    suspects_ = std::make_shared<const Suspects>(Investigate(turn.jni, *count, added.value_or(*count - at_start_)));
-    investigated_ = turn.now;
+  try {
+    if (added || !suspects_ || turn.now - investigated_ > std::chrono::minutes(1)) {
+      suspects_ = std::make_shared<const Suspects>(Investigate(turn.jni, *count, added.value_or(*count - at_start_)));
+      investigated_ = turn.now;
+    }
+  } catch (const std::exception&) {
+    // The trend tells of it only once.
+    raise();
+    throw;
   }
-  if (added) incidents.push_back(scene_.Raise(ThreadGrowthEvent{*count, *added}));
+  raise();
   for (const std::uint64_t sequence : incidents) {
     if (sequence != 0) scene_.metrics.casebook().Attach(sequence, suspects_);
   }

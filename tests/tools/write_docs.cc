@@ -60,11 +60,11 @@ void WriteKeys(const Shape& keys, const std::string& prefix, std::ostream& out) 
             : fallback.empty() ? ""
                                : "`" + fallback + "`")
         << " | " << key.help << " |\n";
-    if (has_keys && &key != SourcesIn(keys)) WriteKeys(key, key.name + ".", out);
+    if (has_keys && &key != SourcesIn(keys)) WriteKeys(key, prefix + key.name + ".", out);
     if (key.kind != Shape::Kind::kList || key.parts[0].kind != Shape::Kind::kKeys) continue;
     // Two lists in a row of the same thing are described once.
     if (described == nullptr || described->parts[0].name != key.parts[0].parts[0].name)
-      WriteKeys(key.parts[0], key.name + "[].", out);
+      WriteKeys(key.parts[0], prefix + key.name + "[].", out);
     described = key.parts.data();
   }
 }

@@ -134,7 +134,7 @@ TEST(Config, AnErrorNamesTheLineTheKeyAndTheRemedy) {
   const std::pair<std::string, const char*> cases[] = {
       {"\ntreshold: []", "2: treshold: unknown key: did you mean 'thresholds'?"},
       {"Basic-Auth-Users: {}", "1: Basic-Auth-Users: unknown key: did you mean 'basic_auth_users'?"},
-      {"rules: []", "1: rules: unknown key: use one of listen, legacy_names, "},
+      {"xyzzy: []", "1: xyzzy: unknown key: remove it, or see 'Every key' in configuration.md"},
       {"listen: 1\n\nlisten: 2", "3: listen: this key is already on line 1"},
       {"listen:\n", "1: listen: the value is missing"},
       {"listen: [1]", "1: listen: write one value here"},
