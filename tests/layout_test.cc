@@ -21,7 +21,7 @@ constexpr auto kOrder = std::to_array<std::string_view>({
     "hooks/management",                                       //
     "hooks/jvmti",      "hooks/host",      "hooks/evidence",  "hooks/patterns", "hooks/rules", "hooks/mbeans", //
     "exporter/config",  "exporter/format", "exporter/state",    "exporter/scrape", "exporter/page",
-    "exporter/http",    "exporter/agent",  "exporter/cli", "exporter/jar",
+    "exporter/http", "exporter/push",   "exporter/agent",  "exporter/cli", "exporter/jar",
 });
 
 struct Include {

@@ -6,20 +6,19 @@
 #include "exporter/agent/all_sources.h"
 #include "exporter/scrape/own_names.h"
 #include "hooks/evidence/this_run.h"
-#include "hooks/host/beacon.h"
+#include "hooks/process/at_exit.h"
 #include "hooks/process/procfs.h"
 #include "hooks/source/warn.h"
+#include "metrics/catalog/runtime.h"
 
 namespace jvm_exporter {
 namespace {
 
-/// `bound` is 0 while the port is busy.
-std::string LocalUrl(const WebConfig& web, std::uint16_t bound) {
-  const std::string& host = web.listen.host;
-  const bool is_any = host.empty() || host == "::" || host == "0.0.0.0";
-  return (web.tls ? "https://" : "http://") +
-         ListenAddress{is_any ? "127.0.0.1" : host, bound != 0 ? bound : web.listen.port}.ToString();
-}
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Of the second by which an exit may be delayed. The rest is for last words.
+constexpr auto kForTheLastPush = 850ms, kForTheLastSample = 300ms, kForTheLastPass = 300ms;
 
 }  // namespace
 
@@ -27,7 +26,9 @@ Agent::Agent(JavaVM* vm, AgentArgument argument)
     : vm_(vm),
       argument_(std::move(argument)),
       last_words_(metrics_, [this] { return *ThisRun(); }),
-      instruments_(vm, metrics_, [this](std::string_view thread) { last_words_.NoteShutdown(thread); }),
+      instruments_(vm, metrics_, [this](std::string_view thread) {
+ last_words_.NoteShutdown(thread);
+ PushOnceMore(true); }),
       reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); },
                  argument_.through_jar}) {}
 
@@ -48,28 +49,50 @@ void Agent::Apply(const Config& config) {
   } else {
     const std::scoped_lock lock(starting_);
     if (abandoned_.IsOpen()) return;
-    warm_by_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-    identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr, started_);
-    server_.emplace(argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_);
-    unannounced_url_ = LocalUrl(config.web, server_->port());
+    warm_by_ = Clock::now() + 1s;
+    identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr, argument_.app, started_);
+    server_.emplace(argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_,
+      Tenant{argument_.app, [this](const ListenAddress& bound) { lighthouse_.SetAddress(bound.host, bound.port); }});
   }
+  lighthouse_.SetTls(config.web.tls.has_value());
   metrics_.heap().SetThresholds(config.AllThresholds());
   instruments_.Configure(config.sources);
   ConfigureMBeans(config);
   state_dir_ = config.state_dir;
+  push_plan_.reset();
+  if (config.push) push_plan_ = {*config.push, identity_, config.web.native_histograms};
   if (is_settled_) LeaveTraces();
 }
 
 void Agent::ConfigureMBeans(const Config& config) {
-  MBeans::Settings settings{config.mbeans, {.legacy_names = config.web.legacy_names}};
+  MBeans::Settings settings{config.mbeans, {.legacy_names = config.web.legacy_names, .labels = config.web.labels}};
   if (config.mbeans.enabled) settings.naming.taken_names = OwnStems(config.mbeans.exclude_jvm_metrics);
   instruments_.mbeans().Configure(std::move(settings));
 }
 
 void Agent::LeaveTraces() {
-  if (const auto url = std::exchange(unannounced_url_, std::nullopt)) LightBeacon(*url);
-  if (!state_dir_ || std::exchange(keeps_last_words_, true) || IsAToolOfTheJdk()) return;
-  WarnIfItThrows("there will be no last words", [&] { last_words_.Start(*state_dir_); });
+  if ((state_dir_ || push_plan_) && IsAToolOfTheJdk()) return;
+  if (state_dir_ && !std::exchange(keeps_last_words_, true))
+    WarnIfItThrows("there will be no last words", [&] { last_words_.Start(*state_dir_); });
+  WarnIfItThrows("nothing is pushed", [&] {
+    pusher_.Configure(push_plan_);
+    // For an exit that skips VMDeath, as that of -XX:+ExitOnOutOfMemoryError does.
+    if (push_plan_ && !std::exchange(pushes_at_exit_, true)) AtExit([this](std::optional<int> /*status*/) { PushOnceMore(false); });
+  });
+}
+
+void Agent::PushOnceMore(bool jvm_runs) noexcept {
+  if (!pusher_.is_on()) return;
+  const Clock::time_point began = Clock::now();
+  if (jvm_runs) instruments_.TakeLastSample(began + kForTheLastSample);
+  is_exiting_ = true;
+  pusher_.Finish(began + kForTheLastPush);
+  last_words_.NoteDelay(Clock::now() - began);
+}
+
+void Agent::AwaitWarmth() const {
+  // A scrape in the agent's first second waits for the first sample, and so is whole. After that nothing waits.
+  if (!is_exiting_) instruments_.AwaitFirstSample(warm_by_);
 }
 
 bool Agent::serving() {
@@ -86,17 +109,18 @@ bool Agent::Abandon() {
 }
 
 void Agent::VisitValues(const ValueVisitor& visit) const {
-  // A scrape in the agent's first second waits for the first sample, and so is whole. After that nothing waits.
-  instruments_.AwaitFirstSample(warm_by_);
+  AwaitWarmth();
   Snapshot values = ValuesOf(metrics_);
+  values.Add(family::kApplicationInfo, {argument_.app}, 1);
+  pusher_.AddTo(values);
   last_words_.AddTo(values);
   instruments_.mbeans().AddTo(values);
   visit({}, values);
 }
 
 std::shared_ptr<const Prepared> Agent::ReadMBeans() const {
-  instruments_.AwaitFirstSample(warm_by_);
-  return instruments_.mbeans().Read();
+  AwaitWarmth();
+  return instruments_.mbeans().Read(is_exiting_ ? kForTheLastPass : MBeans::kLongestPass);
 }
 
 bool Agent::HidesJvmFamilies() const {

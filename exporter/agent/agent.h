@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -10,7 +11,9 @@
 #include "exporter/config/agent_argument.h"
 #include "exporter/config/reloader.h"
 #include "exporter/http/web_server.h"
+#include "exporter/push/pusher.h"
 #include "exporter/state/last_words.h"
+#include "hooks/host/beacon.h"
 #include "metrics/jvm/jvm_metrics.h"
 #include "metrics/jvm/subject.h"
 
@@ -50,6 +53,8 @@ class Agent final : public Subject {
   void ConfigureMBeans(const Config& config);
   /// Does what has been waiting for both a configuration and Settle.
   void LeaveTraces();
+  void PushOnceMore(bool jvm_runs) noexcept;
+  void AwaitWarmth() const;
 
   JavaVM* vm_;
   const AgentArgument argument_;
@@ -64,10 +69,14 @@ class Agent final : public Subject {
   /// Keeps a second load from replacing an agent that is just starting to serve.
   std::mutex starting_;
   Latch abandoned_;
-  bool is_settled_ = false, keeps_last_words_ = false;
-  std::optional<std::string> state_dir_, unannounced_url_;
+  bool is_settled_ = false, keeps_last_words_ = false, pushes_at_exit_ = false;
+  std::atomic<bool> is_exiting_ = false;
+  std::optional<std::string> state_dir_;
+  std::optional<PushPlan> push_plan_;
+  Lighthouse lighthouse_;
   /// Last, because their threads use the rest.
   std::optional<WebServer> server_;
+  Pusher pusher_{[this](Encoder& encoder) { return server_->routes().Encode(encoder); }};
   std::optional<NativeThread> disk_lane_;
 };
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "exporter/agent/agent.h"
+#include "hooks/evidence/this_run.h"
 #include "hooks/jvm/jvmti_calls.h"
 #include "hooks/source/warn.h"
 
@@ -37,16 +38,17 @@ bool HasNothingToWatch(JavaVM* vm) noexcept {
 }
 
 /// Read now, because the lane that reloads the file may not call the JVM.
-StoreDefaults StoreDefaultsOf(JavaVM* vm) {
+void AddProperties(JavaVM* vm, AgentArgument& argument) {
   jvmtiEnv* jvmti = nullptr;
-  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) return {};
-  StoreDefaults defaults = StoreDefaults::From([jvmti](const std::string& name) -> std::optional<std::string> {
+  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) jvmti = nullptr;
+  const auto property = [jvmti](const std::string& name) -> std::optional<std::string> {
     char* value = nullptr;
-    if (jvmti->GetSystemProperty(name.c_str(), &value) != JVMTI_ERROR_NONE || value == nullptr) return std::nullopt;
+    if (jvmti == nullptr || jvmti->GetSystemProperty(name.c_str(), &value) != JVMTI_ERROR_NONE || value == nullptr) return std::nullopt;
     return JvmtiBuffer<char>(value, {jvmti}).get();
-  });
-  jvmti->DisposeEnvironment();
-  return defaults;
+  };
+  argument.store_defaults = StoreDefaults::From(property);
+  argument.app = NameOfThisApp(property("sun.java.command").value_or(""), property("java.class.path").value_or(""));
+  if (jvmti != nullptr) jvmti->DisposeEnvironment();
 }
 
 bool Start(JavaVM* vm, const char* argument, bool attaching, bool through_jar) noexcept {
@@ -57,7 +59,7 @@ bool Start(JavaVM* vm, const char* argument, bool attaching, bool through_jar) n
   const bool serving = WarnIfItThrows("nothing is served", [&] {
     const auto parse = through_jar ? ParseJarArgument : ParseAgentArgument;
     AgentArgument parsed = parse(argument != nullptr ? argument : "");
-    if (!parsed.file.empty()) parsed.store_defaults = StoreDefaultsOf(vm);
+    AddProperties(vm, parsed);
     fresh = std::make_unique<Agent>(vm, std::move(parsed));
     fresh->Start();
   });

@@ -49,11 +49,11 @@ bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
 Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std::string_view)> on_death)
     : vm_(vm),
       metrics_(metrics),
-      // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
-      on_death_([this, also = std::move(on_death)](std::string_view thread) {
-        death_.Open();
+      on_death_([this, first = std::move(on_death)](std::string_view thread) {
+        first(thread);
+        // HotSpot's exit waits 300 ms for a thread that is asleep in native code, so ours are woken to end.
+        Abandon();
         mbeans_.End();
-        also(thread);
       }),
       exhaustion_(metrics.heap().room(), metrics.heap().events()),
       canary_(metrics.stall(), metrics.heap().events()) {}
@@ -123,13 +123,16 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
     sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses, canary_.errand());
     Jni own_jni(own, events_->jvmti());
     Beans beans(own_jni);
-    EverySecond(death_, [&] {
+    const auto turn = [&] {
       const Settings latest = settings_.Get();
       SwitchHooks(own, *latest);
       mbeans_.StartIfWanted(own_jni);
       Tick(*sampler_, sampler_state_, latest);
       PursueEvidence(own_jni, beans);
-    });
+    };
+    EverySecond(last_call_, turn);
+    if (!death_.IsOpen()) turn();
+    last_sample_.Open();
   });
   if (since_start && CouldRunOutAtOnce(jni, hotspot_.get())) {
     sampler_state_.ticked.WaitUntil(Clock::now() + kLongestStartUpWait);
@@ -215,6 +218,16 @@ void Instruments::WarnOfNewTrouble(LaneState& state, const Settings& settings) {
   for (const std::string& line : lines) {
     if (std::ranges::count(said, line) == 0) Warn(line);
   }
+}
+
+void Instruments::Abandon() {
+  death_.Open();
+  last_call_.Open();
+}
+
+void Instruments::TakeLastSample(Clock::time_point deadline) {
+  last_call_.Open();
+  last_sample_.WaitUntil(deadline);
 }
 
 void Instruments::AwaitFirstSample(Clock::time_point deadline) const {

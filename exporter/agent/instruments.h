@@ -26,7 +26,7 @@ namespace jvm_exporter {
 /// been loaded or attached it is never destroyed.
 class Instruments {
  public:
-  /// `on_death` is as for JvmEvents.
+  /// `on_death` is as for JvmEvents. The lanes run until it returns.
   Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std::string_view)> on_death);
 
   /// Nothing is hooked or read before the first call. The lanes take up a later one at their next turn. Thread-safe.
@@ -39,12 +39,14 @@ class Instruments {
   /// From Agent_OnAttach, with settings. Everything starts now.
   void Attach();
   /// Stops waiting for settings.
-  void Abandon() { death_.Open(); }
+  void Abandon();
 
   MBeans& mbeans() const { return mbeans_; }
 
   /// Returns once each source has had its first turn, or at the deadline.
   void AwaitFirstSample(std::chrono::steady_clock::time_point deadline) const;
+  /// From `on_death`. The sampler has one more turn, at once, and this returns after it or at the deadline.
+  void TakeLastSample(std::chrono::steady_clock::time_point deadline);
 
  private:
   using Settings = std::shared_ptr<const AllSourceSettings>;
@@ -75,7 +77,7 @@ class Instruments {
   JavaVM* vm_;
   JvmMetrics& metrics_;
   Current<AllSourceSettings> settings_;
-  Latch death_;
+  Latch death_, last_call_, last_sample_;
   std::function<void(std::string_view)> on_death_;
   std::optional<JvmEvents> events_;
   std::unique_ptr<HotSpot> hotspot_;

@@ -3,15 +3,15 @@
 #include <fcntl.h>
 #include <sched.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
+#include "exporter/config/url.h"
 #include "exporter/format/json_fields.h"
 #include "exporter/http/fetch.h"
 #include "hooks/host/beacon.h"
-#include "hooks/process/procfs.h"
+#include "hooks/process/addresses.h"
 #include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
@@ -19,35 +19,30 @@ namespace {
 
 /// Its loopback address may be that of a container.
 void JoinNetworkOf(pid_t pid) {
-  const std::string theirs = ProcessPath{.pid = pid} / "ns/net";
-  if (std::filesystem::read_symlink(theirs) == std::filesystem::read_symlink(ProcessPath{} / "ns/net")) return;
-  const Descriptor network(open(theirs.c_str(), O_RDONLY | O_CLOEXEC));
+  const ProcessPath process{.pid = pid};
+  if (SharesOurNetwork(process)) return;
+  const Descriptor network(open((process / "ns/net").c_str(), O_RDONLY | O_CLOEXEC));
   if (network && setns(network.get(), CLONE_NEWNET) == 0) return;
   throw std::system_error(errno, std::generic_category(), "cannot join the network of that process; give its URL");
 }
 
 }  // namespace
 
-bool IsPid(std::string_view text) {
-  constexpr std::size_t kLongestPid = 9;
-  return !text.empty() && text.size() <= kLongestPid &&
-         std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-}
-
 std::string UrlOfAgentIn(pid_t pid) {
   const std::string process = "process " + std::to_string(pid);
   if (!std::filesystem::exists(ProcessPath{.pid = pid} / "maps")) {
     throw std::runtime_error("there is no " + process + "; for a JVM that has ended, give its state_dir");
   }
-  const std::optional<Beacon> beacon = FindBeacon(pid);
+  const std::optional<Beacon> beacon = FindBeacon(RequireKernelFile(ProcessPath{.pid = pid} / "maps"));
   if (!beacon)
     throw std::runtime_error(process + " has no agent that is serving; `jvm_exporter dump` reads a JVM without one");
   JoinNetworkOf(pid);
-  const Json document = ParseShallow(FetchEvents(beacon->url));
+  std::string url = Url{beacon->has_tls, "", beacon->is_everywhere() ? "127.0.0.1" : beacon->host, beacon->port, ""}.ToString();
+  const Json document = ParseShallow(FetchEvents(url));
   if (!document.contains("jvm") || document["jvm"].value("pid", 0) != beacon->pid) {
-    throw std::runtime_error("another process than " + std::to_string(pid) + " answers at " + beacon->url);
+    throw std::runtime_error("another process than " + std::to_string(pid) + " answers at " + url);
   }
-  return beacon->url;
+  return url;
 }
 
 }  // namespace jvm_exporter

@@ -3,11 +3,8 @@
 #include <sys/types.h>
 
 #include <string>
-#include <string_view>
 
 namespace jvm_exporter {
-
-bool IsPid(std::string_view text);
 
 /// Where the agent in that process answers. This process joins its network if need be. Throws with one line for the
 /// user.

@@ -17,6 +17,7 @@
 #include "exporter/http/fetch.h"
 #include "exporter/scrape/assemble.h"
 #include "hooks/host/dump.h"
+#include "hooks/process/fields.h"
 #include "hooks/source/warn.h"
 
 namespace jvm_exporter {
@@ -50,7 +51,7 @@ void RunHost(const Arguments& arguments) {
 int RunDump(const Arguments& arguments) {
   const Config config = ConfigOf(arguments);
   const Dump dump(arguments.files, config.AllThresholds(), config.sources);
-  Print(AssembleScrape(dump, kPrometheusText, {.legacy_names = config.web.legacy_names}));
+  Print(AssembleScrape(dump, kPrometheusText, {.legacy_names = config.web.legacy_names, .labels = config.web.labels}));
   for (const std::string& error : dump.errors()) Warn(error);
   return dump.errors().empty() ? 0 : 1;
 }

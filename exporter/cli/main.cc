@@ -15,7 +15,8 @@ constexpr int kUsageError = 2;
 
 constexpr const char* kExamples = R"(Examples:
   jvm_exporter host --web.listen-address :9404    serve every JVM on this machine
-  jvm_exporter dump /tmp/hsperfdata_app/1234      print one JVM's metrics, even if it has been killed
+  jvm_exporter dump 1234                          print a running JVM's metrics
+  jvm_exporter dump /tmp/hsperfdata_app/1234      the same, even if it has been killed
   jvm_exporter dump verbosegc.log.00*             print the totals of an OpenJ9 log
   jvm_exporter report 1234                        print what has happened to a JVM, and the suspects
   jvm_exporter explain 1234 ThreadPool            print what the rules make of some MBeans
@@ -36,8 +37,8 @@ int Run(int argc, char** argv) {
   host->add_option("--config.file", arguments.config_file, "A YAML configuration");
   host->add_option("--path.procfs", arguments.procfs, "Where procfs is mounted (/proc)");
 
-  CLI::App* dump = app.add_subcommand("dump", "Print the metrics of PerfData files or OpenJ9 verbose GC logs once");
-  dump->add_option("FILE", arguments.files, "The files to read")->required();
+  CLI::App* dump = app.add_subcommand("dump", "Print the metrics of running JVMs, PerfData files or OpenJ9 verbose GC logs once");
+  dump->add_option("PID|FILE", arguments.files, "The processes and files to read")->required();
   dump->add_option("--config.file", arguments.config_file, "A YAML configuration");
 
   CLI::App* check = app.add_subcommand("check-config", "Print the configuration that a file gives, or what is wrong");

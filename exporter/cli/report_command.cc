@@ -9,6 +9,7 @@
 #include "exporter/format/report.h"
 #include "exporter/http/fetch.h"
 #include "exporter/state/state_dir.h"
+#include "hooks/process/fields.h"
 #include "hooks/source/warn.h"
 
 namespace jvm_exporter {

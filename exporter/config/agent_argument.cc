@@ -14,9 +14,10 @@ constexpr std::size_t kNone = std::string_view::npos;
 std::size_t AddressLength(std::string_view argument) {
   const auto field_end = [&](std::size_t start) { return std::min(argument.find(':', start), argument.size()); };
   const auto is_port = [&](std::size_t start) {
-    return start < field_end(start) && argument.find_first_not_of("0123456789", start) >= field_end(start);
+    return start < field_end(start) && IsPortOrRange(argument.substr(start, field_end(start) - start));
   };
-  if (is_port(0)) return field_end(0);
+  // A host may be called 10-20.
+  if (is_port(0) && (argument.find('-') > field_end(0) || !is_port(field_end(0) + 1))) return field_end(0);
   const bool is_ipv6 = argument.starts_with('[');
   const std::size_t port = field_end(is_ipv6 ? argument.find(']') : 0) + 1;
   return is_ipv6 || (is_port(port) && argument.find('/') > port) ? field_end(port) : 0;

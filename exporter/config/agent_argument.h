@@ -18,6 +18,8 @@ struct AgentArgument {
   bool through_jar = false;
   /// From the rest of the JVM's command line.
   StoreDefaults store_defaults{};
+  /// Likewise, the application's name; never empty once the entry point has set it.
+  std::string app{};
 
   bool operator==(const AgentArgument&) const = default;
 };

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "exporter/config/push_config.h"
 #include "exporter/config/web_config.h"
 #include "hooks/host/host_options.h"
 #include "hooks/rules/mbean_options.h"
@@ -20,6 +21,7 @@ struct Config {
   AllSourceSettings sources;
   HostOptions host;
   std::optional<std::string> state_dir;
+  std::optional<PushConfig> push{};
   MBeanOptions mbeans;
   /// About what in the file has no effect.
   std::vector<std::string> warnings;

@@ -44,6 +44,7 @@ struct HttpServer {
   std::optional<Threads> threads;
   std::optional<Basic> basic;
   std::optional<Ssl> ssl;
+  std::string metrics_path{};
 
   bool operator==(const HttpServer&) const = default;
 };

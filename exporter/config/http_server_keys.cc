@@ -8,7 +8,7 @@ namespace jvm_exporter {
 namespace {
 
 /// With all that is under them. Metrics under /-/ would be served without a password.
-constexpr std::array<std::string_view, 4> kOwnPaths = {"/-/", "/events/", "/debug/pprof/", "/status/"};
+constexpr auto kOwnPaths = std::to_array<std::string_view>({"/-/", "/events/", "/history/", "/targets/", "/debug/", "/status/"});
 
 std::string ParsePath(const std::string& path) {
   // A request's path is decoded and tidied before it is compared.
@@ -24,11 +24,8 @@ std::string ParsePath(const std::string& path) {
 
 Declared<std::string> MetricsKeys() {
   using T = std::string;
-  const auto is_empty = [](const T& path) { return path.empty(); };
-  const auto path = Scalar<T>({.words = "a URL's path", .pattern = "/.*"}, ParsePath, std::identity());
-  return ShownUnless(Keys<T>({Key<T>("path", std::identity(), ShownUnless(path, is_empty),
-                                     "Serves them as well as `/metrics` does.")}),
-                     is_empty);
+  return ShownUnless(Keys<T>({Key<T>("path", std::identity(), MetricsPath(), "As `metrics_path`.")}),
+                     [](const T& path) { return path.empty(); });
 }
 
 Declared<HttpServer::Threads> ThreadKeys() {
@@ -53,22 +50,30 @@ void PutIntoEffect(const Setting& at, WebConfig& web) {
 
 }  // namespace
 
+Declared<std::string> MetricsPath() {
+  return ShownUnless(Scalar<std::string>({.words = "a URL's path", .pattern = "/.*"}, ParsePath, std::identity()),
+                     [](const std::string& path) { return path.empty(); });
+}
+
 Declared<WebConfig> HttpServerKeys() {
   using T = WebConfig;
   const auto keys = Keys<T>({
-      Key<T>("metrics", &T::metrics_path, MetricsKeys(), "Where the metrics are."),
+      Key<T>("metrics", Written(&HttpServer::metrics_path), MetricsKeys(), "Where the metrics are."),
       Key<T>("threads", Written(&HttpServer::threads), Optional(ThreadKeys()),
              "Accepted. The server has [limits of its own](http.md#limits)."),
       Key<T>("authentication", Written(&HttpServer::basic), AuthenticationKeys(), "In place of `basic_auth_users`."),
       Key<T>("ssl", Written(&HttpServer::ssl), Optional(SslKeys()), "In place of `tls_server_config`."),
   });
   return ShownUnless(Checked(keys, PutIntoEffect),
-                     [](const T& web) { return web.metrics_path.empty() && web.http_server == HttpServer{}; });
+                     [](const T& web) { return web.http_server == HttpServer{}; });
 }
 
-void RefuseSecurityInBothSpellings(const Setting& root, const Config& config) {
+void RefuseBothSpellings(const Setting& root, const Config& config) {
   const HttpServer& written = config.web.http_server;
-  for (const Setting& entry : root.Entries()) {
+  const std::vector<Setting> entries = root.Entries();
+  for (const Setting& entry : entries) {
+    if (entry.name() == "push" && std::ranges::count(entries, "openTelemetry", &Setting::name) != 0)
+      entry.Fail("openTelemetry pushes too: keep one of them");
     if (written.ssl && entry.name() == "tls_server_config") entry.Fail("httpServer.ssl sets TLS too: keep one of them");
     if (written.basic && entry.name() == "basic_auth_users") {
       entry.Fail("httpServer.authentication sets passwords too: keep one of them");

@@ -10,11 +10,14 @@ struct ListenAddress {
   std::string host;
   /// 0 lets the system choose.
   std::uint16_t port = 0;
+  /// Of a range, whose first free port is taken; otherwise 0.
+  std::uint16_t last_port = 0;
 
   /// As a user would write it.
   [[nodiscard]] std::string ToString() const {
-    if (host.empty()) return std::to_string(port);
-    return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + std::to_string(port);
+    const std::string ports = std::to_string(port) + (last_port != 0 ? "-" + std::to_string(last_port) : "");
+    if (host.empty()) return ports;
+    return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + ports;
   }
 
   bool operator==(const ListenAddress&) const = default;

@@ -36,10 +36,6 @@ void WarnThatItProtectsNothing(const Setting& at) {
   at.Warn("this is for a remote JVM, and does not protect the port: see httpServer");
 }
 
-void WarnThatNothingIsPushed(const Setting& at) {
-  at.Warn("nothing is pushed: have an OpenTelemetry Collector scrape the port");
-}
-
 }  // namespace
 
 std::vector<Declared<Config>> MBeanKeys() {
@@ -72,7 +68,7 @@ std::vector<Declared<Config>> MBeanKeys() {
       MBeanKey("metricCustomizers", &T::customizers, CustomizerList(), "A bean gets the first that fits it."),
       MBeanKey("startDelaySeconds", &T::start_delay_seconds, Count(0, 86'400), "No MBean is read for this long."),
       MBeanKey("explain_rules", &T::explain, OnOrOff(), "Serves `/debug/rules`, which shows every attribute's value."),
-      IdleKey("openTelemetry", WarnThatNothingIsPushed, "Ignored, with a warning."),
+      Key<Config>("openTelemetry", &Config::push, Optional(OpenTelemetryKeys()), "In place of `push`, for OTLP over HTTP."),
       IdleKey("hostPort", RefuseRemoteJvm, kRemote),
       IdleKey("jmxUrl", RefuseRemoteJvm, kRemote),
       IdleKey("ssl", WarnThatItProtectsNothing, kIgnored),

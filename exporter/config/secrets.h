@@ -13,7 +13,7 @@ namespace jvm_exporter {
 /// Text that is never written back.
 Declared<std::string> Secret();
 
-/// The trimmed value of the environment variable if all of `text` is `${NAME}`, as in jmx_exporter; otherwise `text`.
+/// The trimmed value of the environment variable if all of `text` is `${NAME}`, as in jmx_exporter, or `${NAME:-default}`; otherwise `text`.
 /// Throws std::invalid_argument if the variable is unset or blank.
 std::string ResolveVariable(const std::string& text);
 

@@ -13,14 +13,24 @@
 namespace jvm_exporter {
 
 // security_keys.cc
+Declared<std::string> PemPath();
 Declared<TlsConfig> TlsKeys();
 Declared<Users> UserKeys();
 
+// label_keys.cc
+Declared<std::map<std::string, std::string>> LabelKeys();
+
+// push_keys.cc
+Declared<PushConfig> PushKeys();
+/// jmx_exporter's `openTelemetry`, which is written back as `push`.
+Declared<PushConfig> OpenTelemetryKeys();
+
 // http_server_keys.cc
+Declared<std::string> MetricsPath();
 /// jmx_exporter's `httpServer`.
 Declared<WebConfig> HttpServerKeys();
-/// For the whole file, once it has been read: of two keys for TLS, or for passwords, one would be lost.
-void RefuseSecurityInBothSpellings(const Setting& root, const Config& config);
+/// For the whole file, once it has been read: of two keys for TLS, passwords or pushing, one would be lost.
+void RefuseBothSpellings(const Setting& root, const Config& config);
 
 // mbean_keys.cc
 /// jmx_exporter's other keys, which stand at the top of the file.

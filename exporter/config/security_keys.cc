@@ -22,13 +22,6 @@ std::string ParseHash(const std::string& text) {
   return text;
 }
 
-Declared<std::string> PemPath() {
-  const auto check = [](const Setting& at, const std::string& /*path*/) {
-    if (at.Text().find("-----") != std::string::npos) at.Fail("write the file's name here, not its content");
-  };
-  return ShownUnless(Checked(FilePath(), check), [](const std::string& path) { return path.empty(); });
-}
-
 void CheckClientAuth(const Setting& section, const TlsConfig& tls) {
   const bool verifies = VerifiesCertificates(tls.client_auth_type);
   if (verifies && tls.client_ca_file.empty()) {
@@ -40,6 +33,13 @@ void CheckClientAuth(const Setting& section, const TlsConfig& tls) {
 }
 
 }  // namespace
+
+Declared<std::string> PemPath() {
+  const auto check = [](const Setting& at, const std::string& /*path*/) {
+    if (at.Text().find("-----") != std::string::npos) at.Fail("write the file's name here, not its content");
+  };
+  return ShownUnless(Checked(FilePath(), check), [](const std::string& path) { return path.empty(); });
+}
 
 Declared<TlsConfig> TlsKeys() {
   using T = TlsConfig;

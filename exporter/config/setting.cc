@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "exporter/config/expansion.h"
 #include "exporter/config/wording.h"
 #include "metrics/model/text.h"
 
@@ -63,25 +64,38 @@ void Setting::Overlook(const std::string& problem) const {
 std::string Setting::Verbatim() const {
   if (kind() == Kind::kList || kind() == Kind::kMap) Fail("write one value here, not a list or keys");
   if (ValidText(node_->text) != node_->text) Fail("the value is not UTF-8: save the file as UTF-8");
-  return kind() == Kind::kNull ? "" : node_->text;
+  return kind() == Kind::kNull ? "" : Expanded();
+}
+
+Setting Setting::Expanding() const {
+  Setting expanding = *this;
+  expanding.expands_ = true;
+  return expanding;
+}
+
+std::string Setting::Expanded() const {
+  return expands_ ? Try([this] { return ExpandVariables(node_->text); }) : node_->text;
 }
 
 Setting Setting::Child(const YamlNode& node, int line, const std::string& step) const {
   Setting child(*file_, node, warnings_);
   child.line_ = line;
+  // A key itself has no step, and stays as it is written.
+  child.expands_ = expands_ && !step.empty();
   child.place_ = place_ + (place_.empty() || step.empty() || step.starts_with('[') ? "" : ".") + step;
   return child;
 }
 
 std::string Setting::Text() const {
-  return Line(std::string_view(node_->text).substr(0, node_->text.find_last_not_of('\n') + 1));
+  const std::string text = Expanded();
+  return Line(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1));
 }
 
-std::string Setting::Word() const { return Line(Trimmed(node_->text)); }
+std::string Setting::Word() const { return Line(Trimmed(Expanded())); }
 
 std::string Setting::Line(std::string_view text) const {
   if (kind() == Kind::kList || kind() == Kind::kMap) Fail("write one value here, not a list or keys");
-  if (node_->text.size() > kMaxText) Fail("the value is longer than 4096 bytes: shorten it");
+  if (std::max(node_->text.size(), text.size()) > kMaxText) Fail("the value is longer than 4096 bytes: shorten it");
   if (text.empty()) Fail("the value is missing: write one, or remove the key");
   if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
     Fail("the value has a line break or a control character: write it on one line");

@@ -35,6 +35,9 @@ class Setting {
   /// Fails if the file has no place for warnings.
   void Warn(const std::string& problem) const;
 
+  /// The same, but its texts, and those of all that is in it, have their `${VARIABLE}`s replaced.
+  [[nodiscard]] Setting Expanding() const;
+
   [[nodiscard]] int line() const { return line_; }
   /// Its key in the map that holds it.
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -80,6 +83,7 @@ class Setting {
   [[nodiscard]] std::string Located(const std::string& problem) const;
   /// For a key that would be ignored.
   void Overlook(const std::string& problem) const;
+  [[nodiscard]] std::string Expanded() const;
   [[nodiscard]] std::string Line(std::string_view text) const;
   [[nodiscard]] Setting Child(const YamlNode& node, int line, const std::string& step) const;
   [[nodiscard]] std::vector<Setting> OwnEntries() const;
@@ -88,6 +92,7 @@ class Setting {
   std::vector<std::string>* warnings_;
   const YamlNode* node_;
   int line_;
+  bool expands_ = false;
   std::string name_;
   /// As in "thresholds[2].above".
   std::string place_;

@@ -21,6 +21,7 @@ constexpr Scale kDurations[] = {{"d", 86'400'000}, {"h", 3'600'000}, {"m", 60'00
 /// Below this a number without a unit is more likely a fraction, a percentage or megabytes than bytes.
 constexpr double kLeastBareSize = 1024;
 constexpr double kMostBytes = 0x1p60;
+constexpr std::int64_t kMostPorts = 1024;
 
 [[noreturn]] void Refuse(std::string_view text, const std::string& problem) {
   throw std::invalid_argument(Quoted(text) + " " + problem);
@@ -125,18 +126,27 @@ std::chrono::milliseconds ParseDuration(std::string_view text, std::chrono::mill
 
 std::string DurationText(std::chrono::milliseconds duration) { return InUnits(duration.count(), kDurations); }
 
+bool IsPortOrRange(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789-") == text.npos && !text.starts_with('-') &&
+         !text.ends_with('-') && std::ranges::count(text, '-') <= 1;
+}
+
 ListenAddress ParseListenAddress(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   std::string host(colon == std::string_view::npos ? "" : text.substr(0, colon));
   const std::string_view port = text.substr(colon + 1);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   if (bracketed) host = host.substr(1, host.size() - 2);
-  if (!(bracketed ? IsIpv6(host) : IsHostName(host)) || port.empty() ||
-      port.find_first_not_of("0123456789") != std::string_view::npos) {
+  if (!(bracketed ? IsIpv6(host) : IsHostName(host)) ||
+      !IsPortOrRange(port)) {
     Refuse(text, "is not an address: write a port or host:port, as in 9404, 127.0.0.1:9404 or [::1]:9404");
   }
   try {
-    return {host, static_cast<std::uint16_t>(ParseCount(port, 0, UINT16_MAX))};
+    const std::size_t dash = port.find('-');
+    if (dash == port.npos) return {host, static_cast<std::uint16_t>(ParseCount(port, 0, UINT16_MAX))};
+    const std::int64_t first = ParseCount(port.substr(0, dash), 1, UINT16_MAX);
+    const std::int64_t last = ParseCount(port.substr(dash + 1), first, std::min<std::int64_t>(first + kMostPorts - 1, UINT16_MAX));
+    return {host, static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last)};
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument(std::string("the port ") + error.what());
   }

@@ -30,7 +30,9 @@ std::chrono::milliseconds ParseDuration(std::string_view text, std::chrono::mill
                                         std::chrono::milliseconds most);
 std::string DurationText(std::chrono::milliseconds duration);
 
-/// "9404", ":9404", "host:9404" or "[::1]:9404".
+/// By its form alone, as in "9404" or "9404-9420".
+bool IsPortOrRange(std::string_view text);
+/// "9404", ":9404", "host:9404" or "[::1]:9404", each also with a range of ports.
 ListenAddress ParseListenAddress(std::string_view text);
 
 /// The enumerator whose name, in any letter case, is `text`. `names` are in the order of the enumerators.

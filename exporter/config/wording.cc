@@ -40,6 +40,11 @@ std::string LowerCase(std::string_view text) {
   return lower;
 }
 
+bool IsIdentifier(std::string_view text) {
+  return !text.empty() && text.find_first_of("0123456789") != 0 &&
+         LowerCase(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
 std::string Printable(std::string_view text) {
   const std::size_t end = std::min({text.find("$2"), text.find("-----"), kMaxShown});
   std::string shown = ValidText(text.substr(0, end));

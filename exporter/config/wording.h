@@ -16,6 +16,9 @@ std::string_view Trimmed(std::string_view text);
 /// Of ASCII letters only, whatever the locale.
 std::string LowerCase(std::string_view text);
 
+/// Letters, digits and `_`, and no digit first: the name of a label or of a variable.
+bool IsIdentifier(std::string_view text);
+
 /// `text` as a message may show it: short, on one line, and without anything that looks like a password hash or a key,
 /// which a slip of indentation can put anywhere.
 std::string Printable(std::string_view text);

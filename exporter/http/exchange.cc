@@ -7,6 +7,7 @@
 #include <string>
 
 #include "exporter/http/tokens.h"
+#include "hooks/process/addresses.h"
 
 namespace jvm_exporter {
 namespace {
@@ -29,7 +30,8 @@ Response Answer(const mg_request_info& request, Routes& routes) {
                           .accept_encoding = Header(request, "accept-encoding"),
                           .authorization = Header(request, "authorization"),
                           .over_tls = request.is_ssl != 0,
-                          .has_client_certificate = request.client_cert != nullptr});
+                          .has_client_certificate = request.client_cert != nullptr,
+ .host = Header(request, "host"), .is_from_loopback = IsLoopback(request.remote_addr)});
   } catch (const std::exception& error) {
     return {.status = 500, .body = std::string(error.what()) + "\n"};
   }

@@ -8,22 +8,13 @@
 #include <regex>
 #include <stdexcept>
 
+#include "exporter/http/client.h"
+
 namespace jvm_exporter {
 namespace {
 
 constexpr std::size_t kLargestBody = std::size_t{256} << 20;
 constexpr std::size_t kLongestUrl = 2'000;
-
-std::string Authorization(const std::string& credentials) {
-  if (credentials.empty()) return "";
-  std::string plain(credentials.size() + 1, '\0');
-  plain.resize(mg_url_decode(credentials.data(), static_cast<int>(credentials.size()), plain.data(),
-                             static_cast<int>(plain.size()), 0));
-  std::string encoded(plain.size() * 2 + 5, '\0');
-  mg_base64_encode(reinterpret_cast<const unsigned char*>(plain.data()), static_cast<int>(plain.size()),
-                   encoded.data());
-  return "Authorization: Basic " + encoded.substr(0, encoded.find('\0')) + "\r\n";
-}
 
 /// `route` may have a query, and `over_tls` ends the command that fetches it with curl.
 std::string Fetch(const std::string& url, const std::string& route, const char* over_tls,
@@ -49,7 +40,7 @@ std::string Fetch(const std::string& url, const std::string& route, const char* 
       mg_connect_client(host.c_str(), port, 0, error.data(), error.size()), mg_close_connection);
   if (!connection) fail(error.data());
   const std::string request =
-      "GET " + path + " HTTP/1.0\r\nHost: " + address + "\r\n" + Authorization(parts[2]) + "\r\n";
+      "GET " + path + " HTTP/1.0\r\nHost: " + address + "\r\n" + BasicAuthorization(parts[2]) + "\r\n";
   mg_write(connection.get(), request.data(), request.size());
   if (mg_get_response(connection.get(), error.data(), error.size(), static_cast<int>(patience.count())) < 0)
     fail(error.data());

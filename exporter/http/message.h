@@ -22,6 +22,8 @@ struct Request {
   bool over_tls = false;
   /// One that the handshake accepted.
   bool has_client_certificate = false;
+  std::string host{};
+  bool is_from_loopback = false;
 };
 
 struct Response {

@@ -56,6 +56,18 @@ class OpenSsl {
   JVM_EXPORTER_LOADED(ERR_peek_error);
   JVM_EXPORTER_LOADED(ERR_reason_error_string);
   JVM_EXPORTER_LOADED(ERR_clear_error);
+  // For client.cc.
+  JVM_EXPORTER_LOADED(TLS_client_method);
+  JVM_EXPORTER_LOADED(SSL_CTX_set_default_verify_paths);
+  JVM_EXPORTER_LOADED(SSL_new);
+  JVM_EXPORTER_LOADED(SSL_free);
+  JVM_EXPORTER_LOADED(SSL_ctrl);
+  JVM_EXPORTER_LOADED(SSL_set_fd);
+  JVM_EXPORTER_LOADED(SSL_set1_host);
+  JVM_EXPORTER_LOADED(SSL_connect);
+  JVM_EXPORTER_LOADED(SSL_read);
+  JVM_EXPORTER_LOADED(SSL_write);
+  JVM_EXPORTER_LOADED(SSL_get_error);
   // Passwords.
   JVM_EXPORTER_LOADED(EVP_get_digestbyname);
   JVM_EXPORTER_LOADED(EVP_Q_digest);

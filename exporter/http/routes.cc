@@ -4,8 +4,10 @@
 #include <string>
 #include <utility>
 
+#include "exporter/config/url.h"
 #include "exporter/format/events_json.h"
 #include "exporter/format/pprof.h"
+#include "exporter/format/targets_json.h"
 #include "exporter/http/negotiation.h"
 #include "exporter/http/query.h"
 #include "exporter/page/status_page.h"
@@ -57,7 +59,11 @@ std::optional<Response> Routes::Refusal(const Request& request, const WebConfig&
 }
 
 Response Routes::Get(const Request& request, const WebConfig& config) const {
-  if (request.path == "/metrics" || request.path == config.metrics_path) return Metrics(request, config);
+  if (request.path == "/metrics" || request.path == config.metrics_path || request.path == config.http_server.metrics_path ||
+      (request.path == "/" && AsksForMetrics(request.accept))) {
+    return Metrics(request, config);
+  }
+  if (request.path == "/targets") return Targets(request);
   if (request.path == "/events") return Events(request);
   if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
     return {.body = EncodePprof(*subject_.casebook()->profile()), .content_type = "application/octet-stream"};
@@ -74,9 +80,23 @@ Response Routes::Get(const Request& request, const WebConfig& config) const {
 }
 
 Response Routes::Metrics(const Request& request, const WebConfig& config) const {
-  const Format& format = ChooseFormat(request.accept);
-  return {.body = AssembleScrape(subject_, format, {config.legacy_names, Query(request.query).names(), this}),
+  const Format& format = ChooseFormat(request.accept, config.native_histograms);
+  return {.body = AssembleScrape(subject_, format, {config.legacy_names, Query(request.query).names(), this, config.labels}),
           .content_type = format.content_type};
+}
+
+std::string Routes::Encode(Encoder& encoder) const {
+  const std::shared_ptr<const WebConfig> config = config_.Get();
+  return AssembleScrape(subject_, encoder, {config->legacy_names, {}, this, config->labels});
+}
+
+Response Routes::Targets(const Request& request) const try {
+  const std::optional<std::vector<AgentTarget>> agents = subject_.Agents();
+  if (!agents) return {.status = 404, .body = "Only host mode lists the agents of a machine.\n"};
+  return {.body = TargetsJson(*agents, ParseUrl("http://" + request.host).host, request.is_from_loopback),
+          .content_type = "application/json"};
+} catch (const std::invalid_argument&) {
+  return {.status = 400, .body = "The Host header must name this machine.\n"};
 }
 
 void Routes::AddTo(Snapshot& out) const {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "exporter/config/web_config.h"
+#include "exporter/format/encoder.h"
 #include "exporter/format/gzip.h"
 #include "exporter/http/basic_auth.h"
 #include "exporter/http/message.h"
@@ -23,11 +24,15 @@ class Routes final : private Scrapeable {
   /// HEAD gets the same response as GET, body included.
   Response Answer(const Request& request);
 
+  /// What /metrics has, for a push.
+  std::string Encode(Encoder& encoder) const;
+
  private:
   std::optional<Response> Refusal(const Request& request, const WebConfig& config);
   [[nodiscard]] Response Get(const Request& request, const WebConfig& config) const;
   [[nodiscard]] Response Metrics(const Request& request, const WebConfig& config) const;
   [[nodiscard]] Response Events(const Request& request) const;
+  [[nodiscard]] Response Targets(const Request& request) const;
   [[nodiscard]] Response Rules(const Request& request) const;
   [[nodiscard]] Response Ready(const WebConfig& config) const;
   /// The series that belong to no JVM.

@@ -21,26 +21,37 @@
 namespace jvm_exporter {
 namespace {
 
-std::vector<std::string> Endpoints(const ListenAddress& address) {
-  // To civetweb a plus sign means one socket for both IPv6 and IPv4, and a bare port IPv4 alone.
-  if (address.host.empty() || address.host == "::") {
-    return {"+" + std::to_string(address.port), std::to_string(address.port)};
-  }
+/// Numeric. An empty one stands for IPv6 and IPv4 together.
+std::vector<std::string> HostsOf(const ListenAddress& address) {
+  if (address.host.empty() || address.host == "::") return {"", "0.0.0.0"};
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(address.host.c_str(), nullptr, &hints, &found); error != 0) {
     throw std::runtime_error("cannot listen on " + address.ToString() + ": " + gai_strerror(error));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  std::vector<std::string> endpoints;
+  std::vector<std::string> hosts;
   for (; found != nullptr; found = found->ai_next) {
     std::array<char, NI_MAXHOST> host{};
     getnameinfo(found->ai_addr, found->ai_addrlen, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
     // IPv4 first, as in Java and Go: whoever writes `localhost` expects to be reached at 127.0.0.1.
-    endpoints.insert(found->ai_family == AF_INET ? endpoints.begin() : endpoints.end(),
-                     ListenAddress{host.data(), address.port}.ToString());
+    hosts.insert(found->ai_family == AF_INET ? hosts.begin() : hosts.end(), host.data());
   }
-  return endpoints;
+  return hosts;
+}
+
+/// Binds as a server would, but does not listen, and so keeps no server from the port.
+std::error_code TryToBind(const std::string& host, std::uint16_t port) {
+  const addrinfo hints{.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (getaddrinfo(host.empty() ? "::" : host.c_str(), std::to_string(port).c_str(), &hints, &found) != 0)
+    return std::make_error_code(std::errc::address_not_available);
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  const Descriptor probe(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int on = 1, off = 0;
+  if (probe) setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+  if (probe && host.empty()) setsockopt(probe.get(), IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof(off));
+  return {probe && bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno, std::generic_category()};
 }
 
 /// Not from mg_get_server_ports, whose list belongs to the accepting thread. IPv4's port is at the same place.
@@ -57,7 +68,7 @@ Transport& Owner(const mg_context* context) { return *static_cast<Transport*>(mg
 
 Transport::Transport(const WebConfig& config, Routes& routes)
     : routes_(routes),
-      endpoints_(Endpoints(config.listen)),
+      hosts_(HostsOf(config.listen)),
       workers_([this](Descriptor socket, bool is_tls) { Serve(std::move(socket), is_tls); }, alarm_, door_budget_),
       lobby_(workers_, alarm_, door_budget_) {
   mg_init_library(0);
@@ -81,10 +92,22 @@ void Transport::Configure(const WebConfig& config) {
   if (config.tls || !config.basic_auth_users.empty()) workers_.AllowMany();
 }
 
-std::error_code Transport::Listen() {
+bool Transport::IsFree(std::uint16_t port) const {
+  return !OnTheFirstHost([port](const std::string& host) { return TryToBind(host, port); });
+}
+
+std::error_code Transport::Listen(std::uint16_t port) {
+  return OnTheFirstHost([&](const std::string& host) {
+    host_ = host;
+    // To civetweb a plus sign means one socket for both IPv6 and IPv4.
+    return Start((host.empty() ? "+" : "") + ListenAddress{host, port}.ToString());
+  });
+}
+
+std::error_code Transport::OnTheFirstHost(const std::function<std::error_code(const std::string&)>& attempt) const {
   std::error_code error;
-  for (const std::string& endpoint : endpoints_) {
-    error = Start(endpoint);
+  for (const std::string& host : hosts_) {
+    error = attempt(host);
     if (!error || error == std::errc::address_in_use) break;
   }
   return error;

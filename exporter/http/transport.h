@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <system_error>
@@ -32,19 +33,25 @@ class Transport {
   void Configure(const WebConfig& config);
 
   /// Binds and starts to serve. After an error it may be called again.
-  std::error_code Listen();
+  std::error_code Listen(std::uint16_t port);
+  /// Whether Listen would succeed. It does not get in the way of a server that wants the port.
+  [[nodiscard]] bool IsFree(std::uint16_t port) const;
 
   /// 0 until Listen has succeeded. Thread-safe.
   [[nodiscard]] std::uint16_t port() const { return port_; }
+  /// The numeric address that is bound, once `port` is not 0. Thread-safe.
+  [[nodiscard]] ListenAddress address() const { return {host_.empty() ? "0.0.0.0" : host_, port_}; }
 
  private:
+  std::error_code OnTheFirstHost(const std::function<std::error_code(const std::string&)>& attempt) const;
   std::error_code Start(const std::string& endpoint);
   void OnAccepted(Descriptor socket) noexcept;
   void Serve(Descriptor socket, bool is_tls) noexcept;
 
   Routes& routes_;
-  /// In civetweb's spelling. Each is tried if the machine does not have the one before.
-  const std::vector<std::string> endpoints_;
+  /// Each is tried if the machine does not have the one before.
+  const std::vector<std::string> hosts_;
+  std::string host_;
   Current<std::shared_ptr<TlsContext>> tls_;
   std::atomic<mg_context*> context_ = nullptr;
   int listener_ = -1;

@@ -19,16 +19,21 @@ bool IsWanted(const Family& family, const ScrapeOptions& options) {
 }  // namespace
 
 std::string AssembleScrape(const Subject& subject, const Format& format, const ScrapeOptions& options) {
-  const std::unique_ptr<Encoder> encoder = format.new_encoder();
+  return AssembleScrape(subject, *format.new_encoder(), options);
+}
+
+std::string AssembleScrape(const Subject& subject, Encoder& encoder, const ScrapeOptions& options) {
   // First, so that the rest is fresh, and tells how this went.
   const bool wants_mbeans = options.names.empty() || !std::ranges::all_of(options.names, IsOwnName);
   const std::shared_ptr<const Prepared> mbeans = wants_mbeans ? subject.ReadMBeans() : nullptr;
   const bool hides_jvm = options.names.empty() && subject.HidesJvmFamilies();
-  const auto add = [&](LabelSpan labels, const Snapshot& values) {
+  const auto add = [&](LabelSpan of_the_jvm, const Snapshot& values) {
+    std::vector<Label> labels(of_the_jvm.begin(), of_the_jvm.end());
+    for (const auto& [name, value] : options.labels) labels.push_back({name, value});
     values.ForEach([&](const Family& family, SeriesSpan series) {
       if (hides_jvm && TellsOfTheJvm(family.name)) return;
       for (const Family* named : {&family, options.legacy_names ? LegacyFamily(family) : nullptr}) {
-        if (named != nullptr && IsWanted(*named, options)) encoder->Add(*named, labels, series);
+        if (named != nullptr && IsWanted(*named, options)) encoder.Add(*named, labels, series);
       }
     });
   };
@@ -38,11 +43,11 @@ std::string AssembleScrape(const Subject& subject, const Format& format, const S
     std::span<const double> values = mbeans->values;
     for (const auto& list : mbeans->families) {
       const bool is_wanted = IsWanted(list->family(), options) && (options.names.empty() || !IsOwnName(list->name));
-      if (is_wanted) encoder->AddWhole(*list, values.first(list->ends.size()));
+      if (is_wanted) encoder.AddWhole(*list, values.first(list->ends.size()));
       values = values.subspan(list->ends.size());
     }
   }
-  return encoder->Finish();
+  return encoder.Finish();
 }
 
 }  // namespace jvm_exporter

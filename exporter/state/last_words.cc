@@ -1,11 +1,9 @@
 #include "exporter/state/last_words.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <exception>
 
 #include "exporter/state/state_file.h"
+#include "hooks/process/at_exit.h"
 #include "hooks/source/warn.h"
 #include "metrics/catalog/runtime.h"
 
@@ -20,12 +18,11 @@ constexpr auto kPeriod = 250ms;
 }  // namespace
 
 void LastWords::Start(const std::filesystem::path& folder) {
-  process_ = getpid();
   thread_.emplace("jvmexp-state", [this, folder] {
     Keep(folder);
     finished_.Open();
   });
-  on_exit([](int status, void* self) { static_cast<LastWords*>(self)->NoteExit(status); }, this);
+  AtExit([this](std::optional<int> status) { NoteExit(status); });
 }
 
 void LastWords::Keep(const std::filesystem::path& folder) {
@@ -90,15 +87,13 @@ void LastWords::NoteShutdown(std::string_view thread) noexcept {
   }
 }
 
-void LastWords::NoteExit(int status) noexcept {
-  // A forked child has no thread to wait for.
-  if (getpid() != process_) return;
+void LastWords::NoteExit(std::optional<int> status) noexcept {
   {
     const std::scoped_lock lock(mutex_);
     farewell_.status = status;
   }
   exiting_.Open();
-  finished_.WaitUntil(Clock::now() + 1s);
+  finished_.WaitUntil(Clock::now() + 1s - spent_.load());
 }
 
 void LastWords::AddTo(Snapshot& out) const {

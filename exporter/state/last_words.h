@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -29,6 +31,9 @@ class LastWords final : public Scrapeable {
   /// The JVM has begun to exit, on the thread of that name.
   void NoteShutdown(std::string_view thread) noexcept;
 
+  /// Something else has held up the exit for this long, which comes off the second.
+  void NoteDelay(std::chrono::nanoseconds spent) noexcept { spent_ = spent_.load() + spent; }
+
   /// Null if there is none, or until it has been read.
   [[nodiscard]] std::shared_ptr<const PastRun> previous() const { return previous_.Get(); }
 
@@ -38,7 +43,7 @@ class LastWords final : public Scrapeable {
   void Keep(const std::filesystem::path& folder);
   void Save(StateDir& dir);
   void Complain(const std::string& problem);
-  void NoteExit(int status) noexcept;
+  void NoteExit(std::optional<int> status) noexcept;
 
   const JvmMetrics& metrics_;
   std::function<Run()> this_run_;
@@ -46,7 +51,7 @@ class LastWords final : public Scrapeable {
   std::mutex mutex_;
   Farewell farewell_;
   Latch exiting_, finished_;
-  pid_t process_ = 0;
+  std::atomic<std::chrono::nanoseconds> spent_{};
   // The thread's own.
   bool has_shifted_ = false, has_complained_ = false;
   std::optional<std::uint64_t> saved_edition_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <stdexcept>
+#include <utility>
 
 #include "hooks/host/app_name.h"
 #include "hooks/hotspot/vm_flags.h"
@@ -51,12 +52,17 @@ bool IsAToolOfTheJdk() try {
   return false;
 }
 
-RunIdentity IdentifyThisRun(const HotSpot* hotspot, WallTime started) {
+std::string NameOfThisApp(std::string_view command, std::string_view class_path) {
+  std::string app = AppFromProperties(command, class_path);
+  if (app.empty()) app = ValidText(Trim(ReadKernelFile(ProcessPath{} / "comm").value_or("")));
+  return app.empty() ? "unknown" : app;
+}
+
+RunIdentity IdentifyThisRun(const HotSpot* hotspot, std::string app, WallTime started) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  RunIdentity run{.pid = getpid(), .host = ValidText(host.data()), .started = started};
+  RunIdentity run{.pid = getpid(), .host = ValidText(host.data()), .app = std::move(app), .started = started};
   try {
-    run.app = AppFromCommandLine(ReadKernelFile(ProcessPath{} / "cmdline").value_or(""));
     if (hotspot != nullptr) AddFromHotSpot(hotspot->structs(), run);
   } catch (const std::runtime_error&) {
     return run;

@@ -22,11 +22,13 @@ std::string LastPart(std::string_view main) { return ValidText(main.substr(main.
 }  // namespace
 
 std::string AppFromPerfData(const PerfData& perf) {
+  return AppFromProperties(perf.Text("sun.rt.javaCommand"), perf.Text("java.property.java.class.path"));
+}
+
+std::string AppFromProperties(std::string_view command, std::string_view class_path) {
   // The command joins its words with spaces, which a jar's path may have too. Under -jar that path is the class path.
-  const std::string_view command = perf.Text("sun.rt.javaCommand");
-  const std::string_view jar = perf.Text("java.property.java.class.path");
-  const bool runs_jar = !jar.empty() && (std::string(command) + " ").starts_with(std::string(jar) + " ");
-  return LastPart(runs_jar ? jar : command.substr(0, command.find(' ')));
+  const bool runs_jar = !class_path.empty() && (std::string(command) + " ").starts_with(std::string(class_path) + " ");
+  return LastPart(runs_jar ? class_path : command.substr(0, command.find(' ')));
 }
 
 std::string AppFromCommandLine(std::string_view command_line) {

@@ -10,6 +10,8 @@
 
 namespace jvm_exporter {
 
+/// From the properties sun.java.command and java.class.path, which PerfData has too.
+std::string AppFromProperties(std::string_view command, std::string_view class_path);
 std::string AppFromPerfData(const PerfData& perf);
 
 /// From the NUL-separated words that started the `java` launcher.

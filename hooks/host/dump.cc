@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <set>
 #include <stdexcept>
 #include <system_error>
@@ -13,7 +14,9 @@
 #include "hooks/host/file_label.h"
 #include "hooks/host/perf_copy.h"
 #include "hooks/host/perf_report.h"
+#include "hooks/host/watched_jvm.h"
 #include "hooks/openj9/log_follower.h"
+#include "hooks/process/fields.h"
 #include "hooks/openj9/verbose_gc_reader.h"
 
 namespace jvm_exporter {
@@ -47,12 +50,32 @@ bool Dump::AddIfPerfData(const std::string& path, const AllSourceSettings& sourc
   return true;
 }
 
+void Dump::AddProcess(pid_t pid, const AllSourceSettings& sources) {
+  const ProcessPath process{.pid = pid};
+  if (!std::filesystem::exists(process / "maps")) throw std::runtime_error("there is no such process or file");
+  std::optional<FoundJvm> found = InspectProcess(process);
+  if (!found) throw std::runtime_error("this process is not a JVM");
+  if (!found->perf) errors_.push_back(std::to_string(pid) + ": " + found->problem);
+  WatchedJvm jvm(*std::move(found));
+  // One look sees no crossing and no peak.
+  jvm.Configure({}, std::make_shared<AllSourceSettings>(sources));
+  jvm.PollPerfData();
+  jvm.PollProcess();
+  Snapshot values = ValuesOf(jvm);
+  EraseWhatNeedsWatching(values);
+  jvms_.push_back({{jvm.labels().begin(), jvm.labels().end()}, std::move(values)});
+}
+
 Dump::Dump(const std::vector<std::string>& paths, const std::vector<ThresholdSpec>& thresholds,
            const AllSourceSettings& sources) {
   std::vector<std::string> logs;
   for (const std::string& path : std::set(paths.begin(), paths.end())) {
     try {
-      if (!AddIfPerfData(path, sources)) logs.push_back(path);
+      if (IsPid(path) && !std::filesystem::is_regular_file(path)) {
+        AddProcess(std::stoi(path), sources);
+      } else if (!AddIfPerfData(path, sources)) {
+        logs.push_back(path);
+      }
     } catch (const std::runtime_error& error) {
       errors_.push_back(path + ": " + error.what());
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
 #include <vector>
 
@@ -9,7 +11,7 @@
 
 namespace jvm_exporter {
 
-/// The JVMs of some PerfData files and verbose GC logs, read once. The files of a rotated log are one JVM.
+/// The JVMs of some PerfData files, verbose GC logs and pids, read once. A number is a pid unless a file has that name. The files of a rotated log are one JVM.
 class Dump final : public Subject {
  public:
   Dump(const std::vector<std::string>& paths, const std::vector<ThresholdSpec>& thresholds,
@@ -26,6 +28,7 @@ class Dump final : public Subject {
     Snapshot values;
   };
 
+  void AddProcess(pid_t pid, const AllSourceSettings& sources);
   bool AddIfPerfData(const std::string& path, const AllSourceSettings& sources);
 
   std::vector<Jvm> jvms_;

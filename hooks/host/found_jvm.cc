@@ -15,8 +15,6 @@
 namespace jvm_exporter {
 namespace {
 
-/// A JVM may map a quarter of a million files.
-constexpr std::size_t kMaxMapsSize = std::size_t{64} << 20;
 constexpr std::size_t kMaxCommandLine = std::size_t{1} << 20;
 
 std::string UserName(uid_t uid) {

@@ -12,6 +12,9 @@
 
 namespace jvm_exporter {
 
+/// A JVM may map a quarter of a million files.
+inline constexpr std::size_t kMaxMapsSize = std::size_t{64} << 20;
+
 /// A process that is a JVM.
 struct FoundJvm {
   ProcessPath process;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hooks/host/agent_target.h"
 #include "hooks/host/file_label.h"
 #include "hooks/source/warn.h"
 
@@ -103,6 +104,22 @@ void Host::FollowLogs() {
 void Host::VisitValues(const ValueVisitor& visit) const {
   for (const auto& jvm : Jvms()) visit(jvm->labels(), ValuesOf(*jvm));
   for (const LoggedJvm& log : logs_.Jvms()) visit(FileLabel(log.name), ValuesOf(*log.metrics));
+}
+
+std::optional<std::vector<AgentTarget>> Host::Agents() const {
+  // A process that hangs can hold up whoever reads its map, and so only one worker does.
+  const std::unique_lock alone(finding_agents_, std::try_to_lock);
+  if (alone && std::chrono::steady_clock::now() - agents_found_at_ > std::chrono::seconds(1)) {
+    std::vector<AgentTarget> found;
+    for (const auto& jvm : Jvms()) {
+      if (std::optional<AgentTarget> agent = FindAgentIn(jvm->found())) found.push_back(*std::move(agent));
+    }
+    agents_found_at_ = std::chrono::steady_clock::now();
+    const std::scoped_lock lock(mutex_);
+    agents_.swap(found);
+  }
+  const std::scoped_lock lock(mutex_);
+  return agents_;
 }
 
 void Host::VisitEvents(const EventVisitor& visit) const {

@@ -43,6 +43,8 @@ class Host final : public Subject {
 
   void VisitValues(const ValueVisitor& visit) const override;
   void VisitEvents(const EventVisitor& visit) const override;
+  /// They are looked for when someone asks, and at most once a second.
+  [[nodiscard]] std::optional<std::vector<AgentTarget>> Agents() const override;
 
  private:
   void TakeUpSettings();
@@ -60,6 +62,9 @@ class Host final : public Subject {
   std::set<std::string> warned_;
   mutable std::mutex mutex_;
   std::map<pid_t, std::shared_ptr<WatchedJvm>> jvms_;
+  mutable std::mutex finding_agents_;
+  mutable std::chrono::steady_clock::time_point agents_found_at_;
+  mutable std::vector<AgentTarget> agents_;
 };
 
 }  // namespace jvm_exporter

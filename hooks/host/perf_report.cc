@@ -1,7 +1,6 @@
 #include "hooks/host/perf_report.h"
 
 #include <array>
-#include <span>
 
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/perf_metrics.h"
@@ -43,11 +42,6 @@ constexpr std::array kNeedEveryPause = {&family::kPoolAllocated, &family::kPoolB
 constexpr std::array kNeedWatching = {&family::kPoolAllocated, &family::kPoolPeakUsed, &family::kPoolPeakCommitted,
                                       &family::kPoolPeakMax, &family::kPoolRecentPeak};
 
-void AddHeapWithout(const HeapModel& heap, std::span<const Family* const> left_out, Snapshot& out) {
-  heap.AddTo(out);
-  for (const Family* family : left_out) out.Erase(*family);
-}
-
 }  // namespace
 
 void AddPerfCounters(const PerfData& perf, const AllSourceSettings& settings, Snapshot& out) {
@@ -56,7 +50,14 @@ void AddPerfCounters(const PerfData& perf, const AllSourceSettings& settings, Sn
   }
 }
 
-void AddPolledHeap(const HeapModel& heap, Snapshot& out) { AddHeapWithout(heap, kNeedEveryPause, out); }
+void AddPolledHeap(const HeapModel& heap, Snapshot& out) {
+  heap.AddTo(out);
+  for (const Family* family : kNeedEveryPause) out.Erase(*family);
+}
+
+void EraseWhatNeedsWatching(Snapshot& values) {
+  for (const Family* family : kNeedWatching) values.Erase(*family);
+}
 
 Snapshot ReportOnce(const PerfData& perf, const AllSourceSettings& settings) {
   Snapshot out;
@@ -66,7 +67,8 @@ Snapshot ReportOnce(const PerfData& perf, const AllSourceSettings& settings) {
   if (rules == nullptr) return out;
   HeapModel heap({}, 1);
   heap.Observe(PerfHeap(perf, rules, heap).Sample(perf));
-  AddHeapWithout(heap, kNeedWatching, out);
+  heap.AddTo(out);
+  EraseWhatNeedsWatching(out);
   return out;
 }
 

@@ -18,4 +18,7 @@ void AddPolledHeap(const HeapModel& heap, Snapshot& out);
 /// damaged.
 Snapshot ReportOnce(const PerfData& perf, const AllSourceSettings& settings);
 
+/// For values from a single look.
+void EraseWhatNeedsWatching(Snapshot& values);
+
 }  // namespace jvm_exporter

@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Half of Prometheus's usual timeout.
-constexpr auto kLongestPass = 5s;
 constexpr auto kLongestExplanation = 30s;
 constexpr std::size_t kMostQuestions = 2;
 
@@ -72,11 +70,11 @@ void MBeans::Await(std::unique_lock<std::mutex>& lock, Clock::time_point deadlin
   }
 }
 
-std::shared_ptr<const Prepared> MBeans::Read() {
+std::shared_ptr<const Prepared> MBeans::Read(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   if (!IsDue()) return nullptr;
   const std::uint64_t mine = passes_wanted_ = passes_begun_ + 1;
-  Await(lock, busy_since_.value_or(Clock::now()) + kLongestPass, [&] { return passes_done_ >= mine; });
+  Await(lock, busy_since_.value_or(Clock::now()) + patience, [&] { return passes_done_ >= mine; });
   return values_;
 }
 

@@ -18,6 +18,12 @@ std::string_view Trim(std::string_view text);
 /// The number that `text` starts with, after any blanks. Nothing if there is none, or if it is negative or too large.
 std::optional<std::int64_t> LeadingCount(std::string_view text);
 
+/// Whether it is a number that a process could have.
+inline bool IsPid(std::string_view text) {
+  constexpr std::size_t kLongestPid = 9;
+  return !text.empty() && text.size() <= kLongestPid && text.find_first_not_of("0123456789") == text.npos;
+}
+
 /// The number that follows the first `key` anywhere in `text`.
 std::optional<std::int64_t> CountAfter(std::string_view text, std::string_view key);
 

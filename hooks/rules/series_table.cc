@@ -9,10 +9,14 @@
 namespace jvm_exporter {
 namespace {
 
-std::string LabelsOf(const RuleSample& sample, bool with_origin) {
+std::string LabelsOf(const RuleSample& sample, bool with_origin, const std::map<std::string, std::string>& more = {}) {
   std::string labels = sample.labels;
-  const bool has_one = labels.starts_with("_objectname=") || labels.find("\",_objectname=\"") != std::string::npos;
-  if (with_origin && !has_one) AppendLabel(labels, "_objectname", sample.origin);
+  const std::vector<Label> own = ParseLabels(labels);
+  const auto add = [&](const std::string& name, const std::string& value) {
+    if (std::ranges::count(own, name, &Label::name) == 0) AppendLabel(labels, name, value);
+  };
+  if (with_origin) add("_objectname", sample.origin);
+  for (const auto& [name, value] : more) add(name, value);
   return labels;
 }
 
@@ -36,13 +40,14 @@ SeriesTable::Row SeriesTable::Add(RuleSample sample) {
   return Row(shelf.series.back().get());
 }
 
-SeriesTable::Listing SeriesTable::List(SeriesList list, const std::vector<const Series*>& series, bool with_origins) {
+SeriesTable::Listing SeriesTable::List(SeriesList list, const std::vector<const Series*>& series, bool with_origins) const {
+  const bool extends = with_origins || !options_.labels.empty();
   Listing listing;
   std::vector<std::string> extended;
-  extended.reserve(with_origins ? series.size() : 0);
+  extended.reserve(extends ? series.size() : 0);
   std::unordered_set<std::string_view> seen(series.size());
   for (const Series* one : series) {
-    const std::string& labels = with_origins ? extended.emplace_back(LabelsOf(one->sample, true)) : one->sample.labels;
+    const std::string& labels = extends ? extended.emplace_back(LabelsOf(one->sample, with_origins, options_.labels)) : one->sample.labels;
     if (!seen.insert(labels).second) continue;
     list.ends.push_back(static_cast<std::uint32_t>(list.labels.append(labels).size()));
     listing.series.push_back(one);

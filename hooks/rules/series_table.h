@@ -27,6 +27,8 @@ class SeriesTable {
     /// The exporter's own, without reserved suffixes.
     std::set<std::string, std::less<>> taken_names{};
     std::size_t most_series = kMostSeries;
+    /// For each series that has no label of that name.
+    std::map<std::string, std::string> labels{};
 
     bool operator==(const Options&) const = default;
   };
@@ -75,7 +77,7 @@ class SeriesTable {
 
   void LayOut(const std::string& stem, Shelf& shelf) const;
   /// Leaves out a series whose labels another has had.
-  static Listing List(SeriesList list, const std::vector<const Series*>& series, bool with_origins);
+  [[nodiscard]] Listing List(SeriesList list, const std::vector<const Series*>& series, bool with_origins) const;
   void Gather(const Listing& listing, Prepared& out);
 
   const Options& options_;

@@ -8,6 +8,8 @@ namespace jvm_exporter::family {
 
 inline constexpr Family kRuntimeInfo{
     "jvm_runtime_info", Type::kInfo, {"runtime", "vendor", "version"}, "The Java runtime."};
+inline constexpr Family kApplicationInfo{
+    "jvm_application_info", Type::kInfo, {"app"}, "In the agent, who answers: the main class, or the name of the jar."};
 inline constexpr Family kStalled{
     "jvm_stalled_seconds", Type::kGauge, {}, "How long the JVM has been stopped right now; 0 while it runs."};
 inline constexpr Family kStallDuration{
@@ -61,7 +63,7 @@ inline constexpr Family kThreadsStarted{
     "jvm_threads_started_total", Type::kCounter, {}, "Threads started since the JVM started."};
 
 inline constexpr std::array kRuntimeFamilies = {
-    &kRuntimeInfo,     &kStalled,           &kStallDuration,   &kRecentLongestStall, &kLastIncident,
+    &kRuntimeInfo, &kApplicationInfo,     &kStalled,           &kStallDuration,   &kRecentLongestStall, &kLastIncident,
     &kIncidentSuspect, &kPreviousExit,      &kDescheduled,     &kSafepoints,         &kSafepointSyncTime,
     &kSafepointTime,   &kResourceExhausted, &kCompilationTime, &kClassesCurrent,     &kClassesLoaded,
     &kClassesUnloaded, &kThreadsCurrent,    &kThreadsDaemon,   &kThreadsPeak,        &kThreadsStarted};

@@ -31,8 +31,9 @@ void CollectorState::AddTo(Snapshot& out) const {
 }
 
 void CollectorState::AddPauses(Snapshot& out) const {
-  prometheus::ClientMetric::Histogram histogram = buckets_.Read();
-  if (!pauses_ && histogram.sample_count == 0) return;
+  if (!pauses_ && buckets_.empty()) return;
+  prometheus::ClientMetric counted;
+  buckets_.AddTo(counted);
 
   std::chrono::nanoseconds total{};
   for (std::size_t i = 0; i < by_cause_.size(); ++i) {
@@ -43,8 +44,10 @@ void CollectorState::AddPauses(Snapshot& out) const {
     out.Add(family::kGcCausePauses, {name_, Cause::kNames[i]}, pauses);
     out.Add(family::kGcCauseTime, {name_, Cause::kNames[i]}, Seconds(time));
   }
-  histogram.sample_sum = Seconds(total);
-  out.NewSeries(family::kGcPause, {name_}).histogram = std::move(histogram);
+  counted.histogram.sample_sum = Seconds(total);
+  prometheus::ClientMetric& series = out.NewSeries(family::kGcPause, {name_});
+  counted.label = std::move(series.label);
+  series = std::move(counted);
   const std::chrono::microseconds longest(longest_microseconds_.Get(std::chrono::system_clock::now()));
   out.Add(family::kGcRecentLongestPause, {name_}, Seconds(longest));
 }

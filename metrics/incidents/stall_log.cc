@@ -13,9 +13,9 @@ void StallLog::Add(StallEvent stall, WallTime end) noexcept {
 }
 
 void StallLog::AddTo(Snapshot& out) const {
-  prometheus::ClientMetric::Histogram& histogram = out.NewSeries(family::kStallDuration, {}).histogram;
-  histogram = buckets_.Read();
-  histogram.sample_sum = Seconds(std::chrono::nanoseconds(nanoseconds_.load()));
+  prometheus::ClientMetric& series = out.NewSeries(family::kStallDuration, {});
+  buckets_.AddTo(series);
+  series.histogram.sample_sum = Seconds(std::chrono::nanoseconds(nanoseconds_.load()));
   const std::chrono::microseconds longest(longest_microseconds_.Get(std::chrono::system_clock::now()));
   out.Add(family::kRecentLongestStall, {}, Seconds(longest));
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "metrics/incidents/casebook.h"
 #include "metrics/incidents/event.h"
@@ -14,6 +15,17 @@
 #include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
+
+/// An agent that host mode has found, and how to reach it.
+struct AgentTarget {
+  bool has_tls = false;
+  /// Numeric; empty for every address of this machine.
+  std::string host;
+  std::uint16_t port = 0;
+  /// Whether only this machine can reach it.
+  bool is_local = false;
+  std::vector<Label> labels;
+};
 
 /// What a scrape tells of: one JVM in the agent, many in host mode and `dump`. Any number of threads call it at once.
 class Subject {
@@ -34,6 +46,9 @@ class Subject {
   /// What the rules make of each value whose text has `filter` in it. Nothing if that is not switched on; throws
   /// std::runtime_error if it cannot be told just now.
   [[nodiscard]] virtual std::optional<std::string> ExplainRules(const std::string& /*filter*/) const { return {}; }
+
+  /// Nothing but in host mode.
+  [[nodiscard]] virtual std::optional<std::vector<AgentTarget>> Agents() const { return std::nullopt; }
 
   /// Oldest first.
   virtual void VisitEvents(const EventVisitor& /*visit*/) const {}

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "metrics/model/family.h"
+#include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
 
@@ -33,5 +33,7 @@ struct Prepared {
 
 /// Adds `name="value"` to the labels of one series. The value is valid text.
 void AppendLabel(std::string& labels, std::string_view name, std::string_view value);
+/// The inverse, for all of one series's labels.
+std::vector<Label> ParseLabels(std::string_view labels);
 
 }  // namespace jvm_exporter
