@@ -20,7 +20,7 @@ target_link_libraries(hooks PUBLIC metrics jni_headers ${hooks_libraries} ${CMAK
 include(cmake/mbean_classes.cmake)
 
 jvm_exporter_sources(exporter_sources exporter)
-list(FILTER exporter_sources EXCLUDE REGEX "/(entry_points|main)\\.cc$")
+list(FILTER exporter_sources EXCLUDE REGEX "/(entry_points|musl|main)\\.cc$")
 add_library(exporter STATIC ${exporter_sources})
 target_link_libraries(exporter PUBLIC hooks ${exporter_libraries})
 target_compile_definitions(exporter PUBLIC JVM_EXPORTER_VERSION="${PROJECT_VERSION}")

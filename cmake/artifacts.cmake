@@ -10,6 +10,17 @@ target_link_options(agent PRIVATE
 # By this name a second copy of the library finds the first.
 target_link_options(agent PRIVATE LINKER:-soname,libjvm_exporter.so)
 
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h JVM_EXPORTER_ON_GLIBC)
+if(JVM_EXPORTER_ON_GLIBC AND NOT JVM_EXPORTER_SANITIZE)
+  target_sources(agent PRIVATE exporter/agent/musl.cc)
+  # musl has no file by the name of glibc's loader. So -lc is made to mean the C library alone, and the loader's symbols
+  # are left for whichever loader runs.
+  file(CONFIGURE OUTPUT without_loader/libc.so CONTENT "GROUP(libc.so.6 libc_nonshared.a)\n")
+  target_link_options(agent PRIVATE -L${PROJECT_BINARY_DIR}/without_loader
+    LINKER:--ignore-unresolved-symbol=__tls_get_addr,--ignore-unresolved-symbol=__stack_chk_guard)
+endif()
+
 add_executable(cli exporter/cli/main.cc)
 target_link_libraries(cli PRIVATE exporter cli11)
 

@@ -42,6 +42,8 @@ class Agent final : public Subject {
   [[nodiscard]] std::shared_ptr<const Prepared> ReadMBeans() const override;
   [[nodiscard]] bool HidesJvmFamilies() const override;
   [[nodiscard]] std::optional<std::string> ExplainRules(const std::string& filter) const override;
+  [[nodiscard]] Costs CostsOfRules() const override { return instruments_.mbeans().costs(); }
+  void VisitHistory(const HistoryVisitor& visit) const override { visit({}, instruments_.history()); }
   void VisitEvents(const EventVisitor& visit) const override;
   [[nodiscard]] const Casebook* casebook() const override { return &metrics_.casebook(); }
   [[nodiscard]] std::optional<Run> ThisRun() const override;

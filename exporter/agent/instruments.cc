@@ -11,9 +11,13 @@
 #include "hooks/jvm/agent_thread.h"
 #include "hooks/jvm/jvmti_calls.h"
 #include "hooks/openj9/extensions.h"
+#include "hooks/process/clocks.h"
 #include "hooks/source/function_source.h"
 #include "hooks/source/trouble.h"
 #include "hooks/source/warn.h"
+#include "metrics/catalog/process.h"
+#include "metrics/catalog/runtime.h"
+#include "metrics/jvm/subject.h"
 
 namespace jvm_exporter {
 namespace {
@@ -112,7 +116,9 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
   native_.emplace("native", native, parts);
   native_thread_.emplace("jvmexp-native", [this] {
     EverySecond(
-        death_, [this] { Tick(*native_, native_state_, settings_.Get()); },
+        death_, [this] {
+ Tick(*native_, native_state_, settings_.Get());
+ history_.RecordIfDue(); },
         [this](Clock::time_point due) {
           if (Evidence* evidence = evidence_in_use_) evidence->WatchForStalls(death_, due);
         });
@@ -218,6 +224,14 @@ void Instruments::WarnOfNewTrouble(LaneState& state, const Settings& settings) {
   for (const std::string& line : lines) {
     if (std::ranges::count(said, line) == 0) Warn(line);
   }
+}
+
+Snapshot Instruments::ReadForHistory() const {
+  Snapshot values = ValuesOf(metrics_.heap());
+  for (const char* source : {"threads", "gc_collections"}) metrics_.AddFeedTo(source, values);
+  if (const auto stalled = metrics_.stall().StalledFor(Clock::now())) values.Add(family::kStalled, {}, Seconds(*stalled));
+  if (const auto cpu = ReadClock(CLOCK_PROCESS_CPUTIME_ID)) values.Add(family::kProcessCpu, {}, Seconds(*cpu));
+  return values;
 }
 
 void Instruments::Abandon() {

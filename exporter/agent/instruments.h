@@ -19,6 +19,7 @@
 #include "hooks/mbeans/mbeans.h"
 #include "hooks/source/current.h"
 #include "hooks/source/native_thread.h"
+#include "metrics/jvm/history.h"
 
 namespace jvm_exporter {
 
@@ -42,6 +43,7 @@ class Instruments {
   void Abandon();
 
   MBeans& mbeans() const { return mbeans_; }
+  [[nodiscard]] const History& history() const { return history_; }
 
   /// Returns once each source has had its first turn, or at the deadline.
   void AwaitFirstSample(std::chrono::steady_clock::time_point deadline) const;
@@ -63,6 +65,8 @@ class Instruments {
     bool on = false;
   };
 
+  /// A small part of a scrape, with no call into the JVM.
+  [[nodiscard]] Snapshot ReadForHistory() const;
   JNIEnv* JoinLiveJvm();
   void OnInit(JNIEnv* env);
   void Start(JNIEnv* env, bool since_start);
@@ -84,6 +88,7 @@ class Instruments {
   std::optional<PauseWatcher> pauses_;
   ExhaustionCounter exhaustion_;
   Canary canary_;
+  History history_{std::chrono::seconds(10), [this] { return ReadForHistory(); }};
   /// A scrape asks it for a pass.
   mutable MBeans mbeans_{metrics_};
   bool canary_has_thread_ = false;

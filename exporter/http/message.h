@@ -24,6 +24,8 @@ struct Request {
   bool has_client_certificate = false;
   std::string host{};
   bool is_from_loopback = false;
+  /// It has X-Requested-With, as the status page's requests do.
+  bool is_from_a_script = false;
 };
 
 struct Response {

@@ -37,6 +37,12 @@ std::string Query::ValueOf(std::string_view key) const {
   return found != labels_.end() ? found->value : "";
 }
 
+std::string Query::Take(std::string_view key) {
+  std::string value = ValueOf(key);
+  std::erase_if(labels_, [key](const Label& one) { return one.name == key; });
+  return value;
+}
+
 bool Query::Selects(LabelSpan labels) const {
   return labels.empty() || std::ranges::all_of(labels_, [labels](const Label& wanted) {
            return std::ranges::find(labels, wanted) != labels.end();

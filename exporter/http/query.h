@@ -21,6 +21,9 @@ class Query {
   /// The value of another parameter; empty if it has none.
   [[nodiscard]] std::string ValueOf(std::string_view key) const;
 
+  /// The same, and from then on it is no parameter.
+  std::string Take(std::string_view key);
+
   /// Whether the JVM with these labels has each of the other parameters among them. One with no labels always does.
   [[nodiscard]] bool Selects(LabelSpan labels) const;
 

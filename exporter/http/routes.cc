@@ -1,17 +1,20 @@
 #include "exporter/http/routes.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "exporter/config/url.h"
 #include "exporter/format/events_json.h"
+#include "exporter/format/page_json.h"
 #include "exporter/format/pprof.h"
 #include "exporter/format/targets_json.h"
 #include "exporter/http/negotiation.h"
 #include "exporter/http/query.h"
 #include "exporter/page/status_page.h"
 #include "exporter/scrape/assemble.h"
+#include "hooks/process/fields.h"
 #include "metrics/catalog/exporter.h"
 
 namespace jvm_exporter {
@@ -53,6 +56,8 @@ std::optional<Response> Routes::Refusal(const Request& request, const WebConfig&
     case BasicAuth::Verdict::kDenied:
       break;
   }
+  // A challenge would have the browser hold the page's request and ask for a password, again and again.
+  if (request.is_from_a_script && !request.authorization.empty()) return Response{.status = 401, .body = "The login was refused.\n"};
   return Response{.status = 401,
                   .body = "A user name and password are required.\n",
                   .headers = "WWW-Authenticate: Basic realm=\"jvm_exporter\", charset=\"UTF-8\"\r\n"};
@@ -63,6 +68,8 @@ Response Routes::Get(const Request& request, const WebConfig& config) const {
       (request.path == "/" && AsksForMetrics(request.accept))) {
     return Metrics(request, config);
   }
+  if (request.path == "/history") return Past(request);
+  if (request.path == "/debug/costs") return {.body = CostsJson(subject_.CostsOfRules()), .content_type = "application/json"};
   if (request.path == "/targets") return Targets(request);
   if (request.path == "/events") return Events(request);
   if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
@@ -111,6 +118,16 @@ Response Routes::Events(const Request& request) const {
     if (query.Selects(labels)) json.Add(labels, events, subject_.casebook());
   });
   if (const std::optional<Run> run = subject_.ThisRun()) json.SetRuns(*run, nullptr, subject_.PreviousRun().get());
+  return {.body = std::move(json).Finish(), .content_type = "application/json"};
+}
+
+Response Routes::Past(const Request& request) const {
+  Query query(request.query);
+  const std::chrono::seconds wanted(LeadingCount(query.Take("seconds")).value_or(History::kSpan.count()));
+  HistoryJson json;
+  subject_.VisitHistory([&](LabelSpan labels, const History& history) {
+    if (query.Selects(labels)) json.Add(labels, history.Latest(std::min(wanted, History::kSpan)));
+  });
   return {.body = std::move(json).Finish(), .content_type = "application/json"};
 }
 

@@ -32,6 +32,7 @@ class Routes final : private Scrapeable {
   [[nodiscard]] Response Get(const Request& request, const WebConfig& config) const;
   [[nodiscard]] Response Metrics(const Request& request, const WebConfig& config) const;
   [[nodiscard]] Response Events(const Request& request) const;
+  [[nodiscard]] Response Past(const Request& request) const;
   [[nodiscard]] Response Targets(const Request& request) const;
   [[nodiscard]] Response Rules(const Request& request) const;
   [[nodiscard]] Response Ready(const WebConfig& config) const;

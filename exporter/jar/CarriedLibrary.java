@@ -71,7 +71,7 @@ final class CarriedLibrary {
     File unpacked = new File(ownFolder, NAME);
     if (!unpacked.exists()) {
       throw new UnsatisfiedLinkError(
-          reason + "; it needs glibc, and either to write and run a file in one of " + folders + ", or " + unpacked);
+          reason + "; it needs either to write and run a file in one of " + folders + ", or " + unpacked);
     }
     linker.load(unpacked);
   }

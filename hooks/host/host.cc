@@ -122,6 +122,10 @@ std::optional<std::vector<AgentTarget>> Host::Agents() const {
   return agents_;
 }
 
+void Host::VisitHistory(const HistoryVisitor& visit) const {
+  for (const auto& jvm : Jvms()) visit(jvm->labels(), jvm->history());
+}
+
 void Host::VisitEvents(const EventVisitor& visit) const {
   for (const auto& jvm : Jvms()) visit(jvm->labels(), jvm->heap().Events());
   for (const LoggedJvm& log : logs_.Jvms()) visit(FileLabel(log.name), log.metrics->heap().Events());

@@ -43,6 +43,7 @@ class Host final : public Subject {
 
   void VisitValues(const ValueVisitor& visit) const override;
   void VisitEvents(const EventVisitor& visit) const override;
+  void VisitHistory(const HistoryVisitor& visit) const override;
   /// They are looked for when someone asks, and at most once a second.
   [[nodiscard]] std::optional<std::vector<AgentTarget>> Agents() const override;
 

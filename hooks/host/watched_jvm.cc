@@ -103,6 +103,7 @@ void WatchedJvm::ObserveHeap(const PerfData& perf) {
 void WatchedJvm::PollProcess() {
   if (process_) process_feed_.Refresh(*process_);
   if (container_) container_feed_.Refresh(*container_);
+  history_.RecordIfDue();
 }
 
 std::vector<std::string> WatchedJvm::ThresholdWarnings() const {

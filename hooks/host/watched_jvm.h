@@ -10,6 +10,7 @@
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/source/source_options.h"
 #include "metrics/heap/heap_model.h"
+#include "metrics/jvm/subject.h"
 #include "metrics/model/feed.h"
 
 namespace jvm_exporter {
@@ -31,6 +32,7 @@ class WatchedJvm final : public Scrapeable {
 
   [[nodiscard]] const FoundJvm& found() const { return found_; }
   [[nodiscard]] const HeapModel& heap() const { return heap_; }
+  [[nodiscard]] const History& history() const { return history_; }
   /// `pid` and `app`, which AddTo leaves to the caller.
   [[nodiscard]] LabelSpan labels() const { return labels_; }
 
@@ -52,6 +54,8 @@ class WatchedJvm final : public Scrapeable {
   Feed process_feed_{"process"};
   Feed container_feed_{"container"};
   std::atomic<bool> readable_ = false;
+  /// Coarser than the agent's, since there may be thousands.
+  History history_{std::chrono::seconds(30), [this] { return ValuesOf(*this); }};
 };
 
 }  // namespace jvm_exporter

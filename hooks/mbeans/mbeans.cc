@@ -150,9 +150,16 @@ void MBeans::Turn(Jni& jni, const std::shared_ptr<const Settings>& settings, Que
   health->Add(family::kJmxCached, {}, any_cached ? survey_->Remembered() : 0);
   health->Add(family::kJmxError, {}, !succeeded || failures_.is_grave());
   health->Add(family::kJmxDuration, {}, Seconds(Clock::now() - began));
+  Costs costs = survey_ ? survey_->costs() : Costs{};
   const std::scoped_lock lock(mutex_);
+  costs_ = std::move(costs);
   health_ = std::move(health);
   if (values) values_.swap(values);
+}
+
+Costs MBeans::costs() const {
+  const std::scoped_lock lock(mutex_);
+  return costs_;
 }
 
 void MBeans::AddTo(Snapshot& out) const {

@@ -46,6 +46,7 @@ class MBeans final : public Scrapeable {
   std::optional<std::string> Explain(std::string filter);
 
   /// How the last pass went.
+  [[nodiscard]] Costs costs() const;
   void AddTo(Snapshot& out) const override;
 
  private:
@@ -84,6 +85,7 @@ class MBeans final : public Scrapeable {
   std::deque<std::shared_ptr<Question>> questions_;
   std::shared_ptr<const Prepared> values_;
   std::shared_ptr<const Snapshot> health_;
+  Costs costs_;
   bool has_ended_ = false;
 };
 

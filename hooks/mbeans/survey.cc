@@ -70,6 +70,7 @@ bool Survey::TakeChanges(Wire wire) {
 std::shared_ptr<const Prepared> Survey::Pass() {
   book_.rules.BeginPass();
   waited_ = {};
+  costliest_ = {};
   Discover();
   std::vector<std::int32_t> quick, slow;
   quick.reserve(slots_.size());
@@ -165,6 +166,7 @@ void Survey::Take(Slot& slot, std::vector<std::int32_t>& described) {
     if (!slot.bean.is_idle()) described.push_back(answer_.slot);
   } else if (answer_.was_read) {
     slot.bean.Update(answer_.findings);
+    costliest_.Note(slot.bean.name(), answer_.took);
   } else {
     slot.bean.Withdraw();
     for (const Finding& error : answer_.findings) {
@@ -188,6 +190,8 @@ std::string Survey::Explain(std::string filter) {
   ForgetDescriptions();
   return explanation.Text(book_.rules);
 }
+
+Costs Survey::costs() const { return {costliest_, book_.rules.costliest()}; }
 
 std::size_t Survey::Remembered() const {
   std::size_t count = 0;

@@ -24,6 +24,9 @@ class Survey {
   /// A pass that reads every attribute, and tells of those whose text has `filter` in it.
   std::string Explain(std::string filter);
 
+  /// Of the last pass.
+  [[nodiscard]] Costs costs() const;
+
   /// How many values have their match remembered.
   [[nodiscard]] std::size_t Remembered() const;
 
@@ -68,6 +71,7 @@ class Survey {
   Wire::Descriptions descriptions_;
   /// For slow getters, in this pass.
   std::chrono::milliseconds waited_{};
+  Costliest costliest_;
 };
 
 }  // namespace jvm_exporter

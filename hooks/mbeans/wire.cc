@@ -85,6 +85,8 @@ void Wire::TakeAnswer(Descriptions& known, Answer& answer) {
     }
     if (tag == 'V') {
       answer.was_read = true;
+    } else if (tag == 'T') {
+      answer.took = std::chrono::microseconds(number);
     } else if (tag == '(') {
       nesting = TakeNesting();
     } else if (tag == 'F' || tag == 'D') {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -24,6 +25,7 @@ namespace jvm_exporter {
 /// | `l` `b`; `d` `f`; `n`; `t` | an attribute | a long; a double; a double and a text; a text |
 /// | `(` | | the nesting of the next value: its name, a description, a list of keys, a list of indexes |
 /// | `=`, `!`, `?` | an attribute | a label's text, the class of an error, nothing for an unsupported value |
+/// | `T` | microseconds | nothing: how long the bean took |
 /// | `.` | a slot | nothing: the end of that bean's answer |
 ///
 /// Each method throws std::runtime_error if the records end too soon.
@@ -42,6 +44,7 @@ class Wire {
     std::int32_t edition = 0;
     bool is_fixed = false;
     bool was_read = false;
+    std::chrono::microseconds took{};
     std::vector<Finding> findings;
   };
 

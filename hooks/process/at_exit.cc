@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <utility>
 
 namespace jvm_exporter {
@@ -23,7 +22,7 @@ struct Handler {
 
 void AtExit(std::function<void(std::optional<int>)> act) {
   // Both are looked up: musl lacks the first, and the agent's link turns calls of the second into nothing.
-  const auto with_status = reinterpret_cast<decltype(&on_exit)>(dlsym(RTLD_DEFAULT, "on_exit"));
+  const auto with_status = reinterpret_cast<int (*)(void (*)(int, void*), void*)>(dlsym(RTLD_DEFAULT, "on_exit"));
   const auto without = reinterpret_cast<int (*)(void (*)(void*), void*, void*)>(dlsym(RTLD_DEFAULT, "__cxa_atexit"));
   auto* handler = new Handler{std::move(act)};
   if (with_status != nullptr) {

@@ -30,7 +30,18 @@ RuleSet::RuleSet(const MBeanOptions& options) {
 }
 
 void RuleSet::BeginPass() {
-  for (Entry& entry : rules_) entry.times_given_up = 0;
+  for (Entry& entry : rules_) {
+    entry.times_given_up = 0;
+    entry.spent = {};
+  }
+}
+
+Costliest RuleSet::costliest() const {
+  Costliest costliest;
+  for (std::size_t i = 0; i < rules_.size(); ++i) {
+    if (rules_[i].spent.count() > 0) costliest.Note(NameOfRule(i), rules_[i].spent);
+  }
+  return costliest;
 }
 
 void RuleSet::Forget() {
@@ -65,14 +76,16 @@ Decision RuleSet::Decide(const Place& place, const Value& value, const Propertie
   const std::string text = value.ToString();
   Decision decision{.hold = value.is_primitive() ? Hold::kAnyPrimitive : Hold::kSameText};
   for (std::size_t i = 0; i < rules_.size(); ++i) {
-    auto& [compiled, index, times_given_up] = rules_[i];
+    auto& [compiled, index, times_given_up, spent] = rules_[i];
     const bool sees_value = !compiled.rule().cache;
     const Wording& wording =
         Judged(compiled.rule(), place, text, value.is_primitive() ? Tail::kPrimitive : Tail::kNothing);
     if (wording.verdicts[index] == Verdict::kNever) continue;
     if (sees_value) decision.hold = std::max(decision.hold, HoldOf(wording.verdicts[index]));
+    const auto began = std::chrono::steady_clock::now();
     const Pattern::Outcome outcome =
         times_given_up < kMostTimesGivenUp ? compiled.Try(wording.subject, groups_) : Pattern::Outcome::kGaveUp;
+    spent += std::chrono::steady_clock::now() - began;
     if (outcome == Pattern::Outcome::kNoMatch) continue;
     decision.rule = i;
     decision.subject = wording.subject;

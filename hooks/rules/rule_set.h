@@ -10,6 +10,7 @@
 
 #include "hooks/patterns/triage.h"
 #include "hooks/rules/compiled_rule.h"
+#include "metrics/model/costs.h"
 
 namespace jvm_exporter {
 
@@ -45,6 +46,9 @@ class RuleSet {
 
   Decision Decide(const Place& place, const Value& value, const Properties& more_labels);
 
+  /// By their time in matching since BeginPass. One whose matches are all remembered takes none.
+  [[nodiscard]] Costliest costliest() const;
+
   /// A pattern that has given up too often in a pass is not tried again before this.
   void BeginPass();
 
@@ -54,6 +58,7 @@ class RuleSet {
     /// Its place among the rules of its wording.
     std::size_t index = 0;
     int times_given_up = 0;
+    std::chrono::nanoseconds spent{};
   };
 
   /// Rules with `attrNameSnakeCase` or `cache` see a subject of their own, so there are four wordings.

@@ -40,12 +40,21 @@ void JvmMetrics::AddTo(Snapshot& out) const {
   if (const auto stalled = stall_.StalledFor(StallClock::Clock::now())) {
     out.Add(family::kStalled, {}, Seconds(*stalled));
   }
-  std::vector<const Feed*> feeds;
-  {
-    const std::scoped_lock lock(feeds_mutex_);
-    for (const Feed& feed : feeds_) feeds.push_back(&feed);
+  for (const Feed* feed : Feeds()) feed->AddTo(out);
+}
+
+void JvmMetrics::AddFeedTo(std::string_view name, Snapshot& out) const {
+  for (const Feed* feed : Feeds()) {
+    if (feed->name() == name) feed->AddTo(out);
   }
-  for (const Feed* feed : feeds) feed->AddTo(out);
+}
+
+std::vector<const Feed*> JvmMetrics::Feeds() const {
+  const std::scoped_lock lock(feeds_mutex_);
+  std::vector<const Feed*> feeds;
+  feeds.reserve(feeds_.size());
+  for (const Feed& feed : feeds_) feeds.push_back(&feed);
+  return feeds;
 }
 
 }  // namespace jvm_exporter

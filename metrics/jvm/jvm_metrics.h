@@ -30,12 +30,17 @@ class JvmMetrics final : public Scrapeable {
   /// The feed lasts as long as this object. `name` is its `collector` label.
   Feed& AddFeed(std::string name);
 
+  /// Adds the values of the feeds of that name.
+  void AddFeedTo(std::string_view name, Snapshot& out) const;
+
   /// All but `threads`.
   [[nodiscard]] Vitals ReadVitals() const;
 
   void AddTo(Snapshot& out) const override;
 
  private:
+  [[nodiscard]] std::vector<const Feed*> Feeds() const;
+
   HeapModel heap_;
   Casebook casebook_{heap_.events()};
   Registry registry_;

@@ -11,6 +11,8 @@
 #include "metrics/incidents/casebook.h"
 #include "metrics/incidents/event.h"
 #include "metrics/incidents/run.h"
+#include "metrics/jvm/history.h"
+#include "metrics/model/costs.h"
 #include "metrics/model/prepared.h"
 #include "metrics/model/snapshot.h"
 
@@ -33,6 +35,7 @@ class Subject {
   /// Each takes the labels that tell one JVM from others, as valid text, and what is known of it. The agent's has none.
   using ValueVisitor = std::function<void(LabelSpan, const Snapshot&)>;
   using EventVisitor = std::function<void(LabelSpan, std::span<const Event>)>;
+  using HistoryVisitor = std::function<void(LabelSpan, const History&)>;
 
   virtual ~Subject() = default;
 
@@ -46,6 +49,11 @@ class Subject {
   /// What the rules make of each value whose text has `filter` in it. Nothing if that is not switched on; throws
   /// std::runtime_error if it cannot be told just now.
   [[nodiscard]] virtual std::optional<std::string> ExplainRules(const std::string& /*filter*/) const { return {}; }
+
+  /// Of the last pass over the MBeans; it starts none.
+  [[nodiscard]] virtual Costs CostsOfRules() const { return {}; }
+
+  virtual void VisitHistory(const HistoryVisitor& /*visit*/) const {}
 
   /// Nothing but in host mode.
   [[nodiscard]] virtual std::optional<std::vector<AgentTarget>> Agents() const { return std::nullopt; }

@@ -17,6 +17,8 @@ class Feed final : public Scrapeable {
  public:
   explicit Feed(std::string name);
 
+  [[nodiscard]] const std::string& name() const { return name_; }
+
   /// Reads `source` on this thread, with no lock held, and shows the result. Returns whether it succeeded.
   bool Refresh(Source& source);
 

@@ -69,6 +69,7 @@ final class Reader {
     Catalogue beans = catalogue;
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     Thread.currentThread().setContextClassLoader(loader);
+    long began = System.nanoTime();
     for (int at = 0; at < size && !out.isFull() && signals.getInt(IS_ABANDONED) == 0; at += ENTRY_HEAD + plan[at + 3]) {
       signals.putInt(POSITION, plan[at]);
       int start = out.size;
@@ -78,7 +79,10 @@ final class Reader {
         out.size = start;
         values.writeError(-1, error);
       }
+      long ended = System.nanoTime();
+      out.record('T', (int) Math.min((ended - began) / 1000, Integer.MAX_VALUE));
       out.record('.', plan[at]);
+      began = ended;
     }
     signals.putInt(POSITION, -1);
     Thread.currentThread().setContextClassLoader(loader);

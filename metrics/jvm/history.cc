@@ -1,0 +1,59 @@
+#include "metrics/jvm/history.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "metrics/catalog/gc.h"
+#include "metrics/catalog/memory.h"
+#include "metrics/catalog/process.h"
+#include "metrics/catalog/runtime.h"
+
+namespace jvm_exporter {
+namespace {
+
+/// Of the series whose first label `counts` accepts; NaN if there are none.
+double Total(const Snapshot& values, const Family& family, bool (*counts)(std::string_view) = nullptr) {
+  double total = NAN;
+  for (const prometheus::ClientMetric& one : values.Find(family)) {
+    if (counts != nullptr && !counts(one.label.at(0).value)) continue;
+    total = (std::isnan(total) ? 0 : total) + one.gauge.value + one.counter.value + one.histogram.sample_sum + one.summary.sample_sum;
+  }
+  return total;
+}
+
+}  // namespace
+
+Moment Moment::Of(const Snapshot& values, WallTime time) {
+  const double timed = Total(values, family::kGcPause);
+  // As in the alerts: where pauses are not timed, the JVM's own count, without concurrent work.
+  const double counted = Total(values, family::kGcCollection, [](std::string_view gc) { return !gc.ends_with("Cycles"); });
+  return {.time = time,
+          .heap_used = Total(values, family::kAreaUsed, [](std::string_view area) { return area == "heap"; }),
+          .live_data = Total(values, family::kGcLiveData),
+          .stalled = Total(values, family::kStalled),
+          .threads = Total(values, family::kThreadsCurrent),
+          .paused = std::isnan(timed) ? counted : timed,
+          .cpu = Total(values, family::kProcessCpu)};
+}
+
+void History::RecordIfDue(Clock::time_point now) {
+  if (now < due_) return;
+  due_ = now + period_;
+  const Moment moment = Present();
+  const std::scoped_lock lock(mutex_);
+  moments_.push_back(moment);
+  if (std::ssize(moments_) > kSpan / period_) moments_.pop_front();
+}
+
+std::vector<Moment> History::Latest(std::chrono::seconds span) const {
+  const Moment present = Present();
+  const auto is_wanted = [&](const Moment& one) { return one.time >= present.time - span && one.time < present.time; };
+  std::vector<Moment> latest;
+  const std::scoped_lock lock(mutex_);
+  std::ranges::copy_if(moments_, std::back_inserter(latest), is_wanted);
+  latest.push_back(present);
+  return latest;
+}
+
+}  // namespace jvm_exporter
