@@ -15,13 +15,26 @@ export function element(tag, classes, ...children) {
 }
 
 /**
+ * Says which element of the last refresh this one stands for, where its place may change.
+ * @param {string} key
+ * @param {HTMLElement} node
+ */
+export function keyed(key, node) {
+  node.dataset.key = key;
+  return node;
+}
+
+/** @type {(text: string, fragment: string) => HTMLElement} */
+export const link = (text, fragment) => Object.assign(element('a', '', text), {href: `#${fragment}`});
+
+/**
  * @param {string} title
  * @param {Content} body
  * @param {{legend?: Content[], half?: boolean}} [options]
  */
 export function section(title, body, {legend = [], half = false} = {}) {
   const heading = element('div', 'heading', element('h2', '', title), element('div', 'legend', ...legend));
-  return element('section', half ? 'half' : '', heading, body);
+  return keyed(title, element('section', half ? 'half' : '', heading, body));
 }
 
 /**
@@ -38,12 +51,18 @@ export const note = (text) => element('p', 'quiet', text);
  * @param {string[]} words headings of the columns that come first
  * @param {string[]} numbers headings of the rest, which are aligned to the right
  * @param {Content[][]} rows
+ * @param {string[]} [keys] one for each row
  */
-export function table(words, numbers, rows) {
+export function table(words, numbers, rows, keys = []) {
+  const headings = [...words, ...numbers];
   /** @type {(tag: string, cells: Content[]) => HTMLElement} */
-  const row = (tag, cells) =>
-    element('tr', '', ...cells.map((cell, i) => element(tag, i < words.length ? '' : 'number', cell)));
-  return element('table', '', row('th', [...words, ...numbers]), ...rows.map((cells) => row('td', cells)));
+  const row = (tag, cells) => element('tr', '', ...cells.map((cell, i) => {
+    const node = element(tag, i < words.length ? '' : 'number', cell);
+    // On a narrow screen each cell has its heading beside it.
+    if (tag === 'td' && i > 0 && headings[i]) node.dataset.heading = headings[i];
+    return node;
+  }));
+  return element('table', '', row('th', headings), ...rows.map((cells, i) => keyed(keys[i] ?? '', row('td', cells))));
 }
 
 const UNKNOWN = '–';
@@ -70,5 +89,12 @@ export const percent = (part, whole) => (part === undefined || !whole ? UNKNOWN 
 /** @param {number} seconds */
 export const ago = (seconds) => `${duration(Math.max(1, Math.round(seconds)))} ago`;
 
-/** @param {number} time in Unix seconds */
-export const clock = (time) => new Date(time * 1000).toLocaleTimeString(undefined, {hourCycle: 'h23'});
+/**
+ * The time of day, after the date if that is not today's.
+ * @param {number} time in Unix seconds
+ */
+export function clock(time) {
+  const date = new Date(time * 1000);
+  const day = date.toDateString() === new Date().toDateString() ? '' : `${date.toLocaleDateString(undefined, {month: 'short', day: 'numeric'})} `;
+  return day + date.toLocaleTimeString(undefined, {hourCycle: 'h23'});
+}

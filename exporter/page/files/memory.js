@@ -1,11 +1,9 @@
 // Pools against their thresholds and peaks.
 
-import {ago, bytes, clock, count, element, key, note, percent, section, table} from './elements.js';
+import {ago, bytes, count, element, key, note, percent, section, table} from './elements.js';
+import {tested} from './health.js';
 
 /** @typedef {import('./data.js').Jvm} Jvm */
-
-/** @param {string | undefined} kind */
-export const tested = (kind) => (kind === 'collection_usage' ? 'after GC' : 'at any time');
 
 /**
  * @param {Jvm} jvm
@@ -27,7 +25,7 @@ function bar(jvm, pool, {used, committed, max, peak}) {
     part.title = `${title}: ${bytes(value)}`;
   };
   const tone = (/** @type {import('./data.js').Labels} */ labels) =>
-    (jvm.all('jvm_memory_threshold_exceeded', labels).some(({value}) => value > 0) ? ' bad' : '');
+    (jvm.all('jvm_memory_threshold_exceeded', labels).some(({value}) => value > 0) ? ' warn' : '');
   mark('committed', 'width', committed, 'Committed');
   mark(`used${tone({pool})}`, 'width', used, 'Used');
   mark('peak', 'left', peak, 'Peak');
@@ -41,12 +39,13 @@ function bar(jvm, pool, {used, committed, max, peak}) {
 export function pools(jvm) {
   /** @type {(name: string, pool: string, levels: Parameters<typeof bar>[2], classes?: string) => (Node | string)[]} */
   const row = (name, pool, levels, classes = '') => [
-    element('span', classes, name), bar(jvm, pool, levels), bytes(levels.used), percent(levels.used, levels.max),
+    element('span', classes, name + (jvm.all('jvm_memory_pool_last_pause_used_bytes', {pool}).length > 0 ? ' *' : '')),
+    bar(jvm, pool, levels), bytes(levels.used), percent(levels.used, levels.max),
     bytes(jvm.value('jvm_memory_pool_collection_used_bytes', {pool})), bytes(levels.peak), bytes(levels.max),
   ];
   /** @type {(prefix: string, labels: import('./data.js').Labels) => Parameters<typeof bar>[2]} */
   const levels = (prefix, labels) => ({
-    used: jvm.value(`${prefix}_used_bytes`, labels),
+    used: jvm.value(`${prefix}_used_bytes`, labels) ?? jvm.value(`${prefix}_last_pause_used_bytes`, labels),
     committed: jvm.value(`${prefix}_committed_bytes`, labels),
     max: jvm.value(`${prefix}_max_bytes`, labels),
     peak: jvm.value(`${prefix}_peak_used_bytes`, labels),
@@ -73,6 +72,7 @@ export function pools(jvm) {
   if (container.max !== undefined) rows.push(row('Container', 'container', container, 'total'));
 
   const legend = [key('used', 'used'), key('committed', 'committed'), key('peak', 'peak'), key('limit', 'threshold')];
+  if (jvm.families.has('jvm_memory_pool_last_pause_used_bytes')) legend.push(element('span', '', '* at the last pause'));
   return section('Memory', rows.length === 0 ? note('No pool has been read.') :
     table(['Pool', ''], ['Used', 'Of max', 'After GC', 'Peak', 'Max'], rows), {legend});
 }
@@ -91,17 +91,9 @@ export function thresholds(jvm, now) {
       element('div', '', labels.threshold ?? '', note(`${labels.pool}, ${tested(labels.kind)}${sampled}`)),
       bytes(value),
       count(jvm.value('jvm_memory_threshold_crossings_total', labels)),
-      exceeded ? element('b', 'bad', 'above now') : last ? ago(now - last) : 'never',
+      exceeded ? element('b', 'warn', 'above now') : last ? ago(now - last) : 'never',
     ];
   });
   return section('Thresholds', rows.length === 0 ? note('None is in force.') :
-    table(['Name'], ['Limit', 'Crossings', 'Last'], rows), {half: true});
-}
-
-/** @param {import('./data.js').History} history */
-export function crossings({events}) {
-  const rows = events.filter((event) => event.type === 'crossing').slice(-7).reverse().map((event) =>
-    [clock(event.time), event.threshold, event.pool, bytes(event.used_bytes), bytes(event.limit_bytes)]);
-  return section('Recent crossings', rows.length === 0 ? note('None among the recent events.') :
-    table(['Time', 'Threshold', 'Pool'], ['Used', 'Limit'], rows), {half: true});
+    table(['Name'], ['Limit', 'Crossings', 'Last'], rows));
 }
