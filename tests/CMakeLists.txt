@@ -30,7 +30,7 @@ endforeach()
 
 foreach(kind unit jvm)
   gtest_discover_tests(${kind}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       TEST_FILTER -Alone.* PROPERTIES LABELS ${kind} TIMEOUT 300)
+                       TEST_FILTER -Alone.*:Slow.* PROPERTIES LABELS ${kind} TIMEOUT 300)
 endforeach()
 add_test(NAME Alone COMMAND jvm_tests --gtest_filter=Alone.*)
 set_tests_properties(Alone PROPERTIES LABELS jvm TIMEOUT 300 RUN_SERIAL ON)

@@ -26,7 +26,7 @@ need() {
   # Runlevel 1 keeps Debian from starting the servers that it installs, which would listen on all interfaces.
   as_root env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 SYSTEMD_OFFLINE=1 \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-  for proof in prometheus prometheus-alertmanager; do
+  for proof in prometheus prometheus-alertmanager prometheus-pushgateway; do
     if [[ " ${missing[*]} " == *" $proof "* && -d /run/systemd/system ]]; then as_root systemctl disable -q --now "$proof"; fi
   done
 }

@@ -17,7 +17,7 @@ TEST(AgentFile, HasNothingDestroyedAtExit) {
 
 TEST(AgentFile, NeedsOnlyTheCLibrary) {
   const Finished needed = RunCommand({"sh", "-c", "objdump -p \"$0\" | awk '/NEEDED/ {print $2}'", AgentPath()});
-  EXPECT_THAT(needed.out, testing::MatchesRegex("((libc|libm|libdl|libpthread|ld-linux[-a-z0-9]*)\\.so\\.[0-9]\n)+"));
+  EXPECT_THAT(needed.out, testing::MatchesRegex("((libc|libm|libdl|libpthread)\\.so\\.[0-9]\n)+"));
 }
 
 }  // namespace

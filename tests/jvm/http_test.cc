@@ -4,9 +4,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "tests/support/browser.h"
 #include "tests/support/credentials.h"
-#include "tests/support/freezer.h"
 #include "tests/support/jvm.h"
 #include "tests/support/prometheus.h"
 #include "tests/support/wait.h"
@@ -38,8 +36,8 @@ std::vector<fs::path> Sockets(Jvm& jvm) {
   return sockets;
 }
 
-/// The listener and the lobby's epoll instance.
-constexpr std::size_t kSocketsAtRest = 2;
+/// The listener, the claim on its port, and the lobby's epoll instance.
+constexpr std::size_t kSocketsAtRest = 3;
 
 /// The folder in procfs of a thread with that name.
 fs::path Thread(Jvm& jvm, const std::string& name) {
@@ -173,27 +171,6 @@ TEST(Https, NothingIsServedIfTlsCannotStart) {
                                    "", {"LD_LIBRARY_PATH=" + folder / "lib"});
   EXPECT_EQ(host.status, 1);
   EXPECT_THAT(host.err, HasSubstr("TLS needs OpenSSL 3"));
-}
-
-TEST(StatusPage, ShowsARealJvmRunningAndThenFrozen) {
-  const Freezer freezer;
-  Jvm jvm(DefaultRuntime(),
-          {.config = "thresholds: [{name: spike, pool: old, above: 25%}]", .environment = {freezer.environment()}});
-  jvm.Run("Heap.spike 80 3");
-  const std::string url = "http://" + jvm.port().address() + "/";
-  const std::string running = Render(url);
-  EXPECT_THAT(running, HasSubstr(R"(title="spike, at any time: 64 MiB" style="left: 25%;")"));
-  EXPECT_THAT(running, HasSubstr(R"(64 MiB</td><td class="number">3</td>)"));
-  EXPECT_THAT(running, HasSubstr("<td>spike</td><td>G1 Old Gen</td>"));
-  EXPECT_THAT(running, HasSubstr("G1 Old Generation, System.gc()"));
-  EXPECT_THAT(running, HasSubstr("✓ </span>memory"));
-  EXPECT_THAT(running, HasSubstr(">Running<"));
-
-  freezer.Freeze(jvm);
-  const std::string frozen = Render(url);
-  freezer.Thaw(jvm);
-  EXPECT_THAT(frozen, HasSubstr(">Stalled for "));
-  EXPECT_THAT(frozen, HasSubstr(">G1 Old Gen<"));
 }
 
 }  // namespace

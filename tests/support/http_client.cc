@@ -20,12 +20,14 @@ sockaddr_in Loopback(std::uint16_t port) {
 
 }  // namespace
 
-ReservedPort::ReservedPort() : socket_(NewSocket()) {
-  sockaddr_in address = Loopback(0);
+ReservedPort::ReservedPort(std::uint16_t wanted) : socket_(NewSocket()) {
+  sockaddr_in address = Loopback(wanted);
   socklen_t size = sizeof(address);
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   if (bind(socket_, generic, size) != 0 || getsockname(socket_, generic, &size) != 0) {
-    throw std::system_error(errno, std::generic_category(), "bind");
+    const int error = errno;
+    close(socket_);
+    throw std::system_error(error, std::generic_category(), "bind");
   }
   // Set after the bind, which therefore chose a port that nobody else has.
   const int on = 1;

@@ -11,7 +11,9 @@ namespace jvm_exporter::test {
 /// listen on it, as long as that sets SO_REUSEADDR.
 class ReservedPort {
  public:
-  ReservedPort();
+  ReservedPort() : ReservedPort(0) {}
+  /// Throws if that one is taken.
+  explicit ReservedPort(std::uint16_t wanted);
   ~ReservedPort();
   ReservedPort(const ReservedPort&) = delete;
   ReservedPort& operator=(const ReservedPort&) = delete;
@@ -22,6 +24,7 @@ class ReservedPort {
 
   /// Makes the port busy, by listening on it.
   void Occupy() const;
+  [[nodiscard]] int socket() const { return socket_; }
 
  private:
   int socket_;

@@ -59,10 +59,11 @@ VictoriaMetrics::VictoriaMetrics() {
 }
 
 Prometheus::Prometheus(const PrometheusOptions& options) {
-  Start({"prometheus", "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
+  Strings command = {"prometheus", "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
          "--storage.tsdb.path=" + (files_ / "data"), "--web.listen-address=" + port_.address(), "--log.level=warn",
-         "--rules.alert.resend-delay=1s"},
-        "/-/ready");
+         "--rules.alert.resend-delay=1s"};
+  command.insert(command.end(), options.flags.begin(), options.flags.end());
+  Start(command, "/-/ready");
 }
 
 Prometheus::~Prometheus() {

@@ -24,6 +24,7 @@ struct PrometheusOptions {
   std::string remote_write{};
   /// A whole configuration, in place of all the above.
   std::string configuration{};
+  Strings flags{};
 };
 
 /// A server of Prometheus's query API on loopback.

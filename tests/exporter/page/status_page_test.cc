@@ -4,9 +4,10 @@
 
 #include "exporter/http/web_server.h"
 #include "metrics/catalog/exporter.h"
+#include "metrics/catalog/host.h"
 #include "metrics/catalog/memory.h"
+#include "metrics/catalog/runtime.h"
 #include "tests/support/browser.h"
-#include "tests/support/credentials.h"
 #include "tests/support/fixed_subject.h"
 
 namespace jvm_exporter::test {
@@ -15,8 +16,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::string_view kMarkup = R"(<img src=x>\"},a="&amp;)";
-constexpr std::string_view kAsText = R"(&lt;img src=x&gt;\"},a="&amp;amp;)";
+constexpr const char* kMarkup = R"(<img src=x>\"},a="&amp;)";
 
 /// Two JVMs as host mode shows them, the second in trouble and with markup for every name.
 class HostStatusPage : public testing::Test {
@@ -24,60 +24,65 @@ class HostStatusPage : public testing::Test {
   HostStatusPage() {
     Add("1", "calm", 1 << 20, false);
     Add("2", kMarkup, 3 << 20, true);
-    server_.emplace(WebConfig{.listen = OnAnyPort().listen, .basic_auth_users = {{"prom", {kSecretHash}}}}, subject_);
+    server_.emplace(OnAnyPort(), subject_);
   }
 
   void Add(const std::string& pid, std::string_view name, Bytes used, bool troubled) {
     const std::vector<Label> labels = {{"pid", pid}, {"app", std::string(name)}};
     Snapshot jvm;
+    jvm.Add(family::kProcessInfo, {name, ""}, 1);
+    jvm.Add(family::kRuntimeInfo, {name, name, name}, 1);
     jvm.Add(family::kPoolUsed, {name}, used);
     jvm.Add(family::kPoolMax, {name}, 4 << 20);
     jvm.Add(family::kThresholdBytes, {name, name, "usage"}, 2 << 20);
     jvm.Add(family::kThresholdExceeded, {name, name, "usage"}, troubled);
     jvm.Add(family::kSourceSuccess, {name}, !troubled);
     if (troubled) jvm.Add(family::kSourceFailure, {name, name}, 1);
-    const WallTime now = std::chrono::system_clock::now();
+    const WallTime then = std::chrono::system_clock::now() - std::chrono::minutes(20);
     subject_.jvms.push_back({labels,
-                             {{1, now, CrossingEvent{name, name, "usage", used, 2 << 20}},
-                              {2, now, CollectionEvent{.gc = name, .pause = std::chrono::milliseconds(3)}}},
+                             {{1, then, CrossingEvent{name, name, "usage", used, 2 << 20}},
+                              {2, then, CollectionEvent{.gc = name, .pause = std::chrono::milliseconds(3)}}},
                              jvm});
   }
 
-  [[nodiscard]] std::string Page(const std::string& fragment) const {
-    return Render("http://prom:secret@127.0.0.1:" + std::to_string(server_->port()) + "/" + fragment);
-  }
+  [[nodiscard]] std::string Address() const { return "http://127.0.0.1:" + std::to_string(server_->port()) + "/"; }
 
   FixedSubject subject_;
   /// Started once the subject is filled, which its threads read with no lock.
   std::optional<WebServer> server_;
 };
 
-TEST_F(HostStatusPage, ListsTheJvmsWithTheTroubledFirst) {
-  const std::string page = Page("");
-  EXPECT_THAT(page, HasSubstr(">1 of 2 JVMs to check<"));
-  EXPECT_THAT(page, HasSubstr(R"(<a href="#app=calm&amp;pid=1">calm (pid 1)</a>)"));
-  EXPECT_LT(page.find(std::string(kAsText) + " (pid 2)"), page.find("calm (pid 1)"));
-  EXPECT_THAT(page, Not(HasSubstr("<img")));
-}
+TEST_F(HostStatusPage, HasTheTroubledFirstAndTheirTextAsText) {
+  const std::string name = kMarkup;
+  const Browser page(Address());
+  page.Await("#state", "1 of 2 JVMs to check");
+  EXPECT_EQ(page.Text("td a"), name + " (pid 2)\ncalm (pid 1)");
+  EXPECT_EQ(page.Run("return document.images.length"), 0);
 
-TEST_F(HostStatusPage, ShowsOneJvmAloneAndItsTextAsText) {
-  const std::string page = Page("#app=%3Cimg+src%3Dx%3E%5C%22%7D%2Ca%3D%22%26amp%3B&pid=2");
-  const std::string name(kAsText);
-  EXPECT_THAT(page, HasSubstr(">" + name + " (pid 2)</h1>"));
-  EXPECT_THAT(page, HasSubstr(">Stalls not watched<"));
-  EXPECT_THAT(page, HasSubstr(">Cannot read " + name + ": " + name + "<"));
-  EXPECT_THAT(page, HasSubstr(R"(class="used bad" title="Used: 3 MiB" style="width: 75%;")"));
-  EXPECT_THAT(page, HasSubstr(": 3 ms\n" + name + "</title>"));
-  EXPECT_THAT(page, HasSubstr("<td>" + name + "</td><td>" + name + "</td>"));
-  EXPECT_THAT(page, Not(HasSubstr("calm")));
-  EXPECT_THAT(page, Not(testing::ContainsRegex(">[^<\"]*<img")));
-}
+  page.Press("td a");
+  page.Release();
+  page.Await("h1", name + " (pid 2)");
+  EXPECT_EQ(page.Text("#state"), "Above a threshold");
+  EXPECT_THAT(page.Text(".finding"), HasSubstr("Cannot read " + name + ": " + name));
+  EXPECT_THAT(page.Text(".timeline"), HasSubstr("20 min ago" + name + " crossed the threshold " + name + ": 3 MiB, above 2 MiB"));
+  EXPECT_EQ(page.Run("return $('.bar .used.warn').style.width"), "75%");
+  EXPECT_THAT(page.Text(".pause title"), HasSubstr(": 3 ms\n" + name));
+  EXPECT_THAT(page.Text("body"), Not(HasSubstr("calm")));
+  EXPECT_EQ(page.Run("return document.images.length"), 0);
 
-TEST_F(HostStatusPage, SaysWhenItGetsNoMetrics) {
   subject_.fails = true;
-  const std::string page = Page("");
-  EXPECT_THAT(page, HasSubstr(">Unreachable<"));
-  EXPECT_THAT(page, HasSubstr("(HTTP 500)"));
+  page.Await("#outage", "(HTTP 500)");
+  EXPECT_EQ(page.Text("#state"), "Unreachable");
+}
+
+TEST_F(HostStatusPage, ShowsTheJvmThatTheAddressNamesWhateverIsSelected) {
+  const Browser page(Address() + "#app=calm&pid=1");
+  page.Await("main", "1 MiB");
+  EXPECT_EQ(page.Text("#state"), "Stalls not watched");
+  page.Run("getSelection().selectAllChildren($('main')); location.hash = new URLSearchParams({app: " + nlohmann::json(kMarkup).dump() + ", pid: 2})");
+  EXPECT_THAT(page.Await("main", "3 MiB"), Not(HasSubstr("calm")));
+  page.Run("location.hash = 'app=calm&pid=3'");
+  page.Await("main", "That JVM is no longer here.");
 }
 
 }  // namespace
