@@ -18,10 +18,10 @@ using testing::IsEmpty;
 constexpr auto kOrder = std::to_array<std::string_view>({
     "metrics/model",    "metrics/catalog", "metrics/incidents", "metrics/heap",    "metrics/jvm",  //
     "hooks/source",     "hooks/jvm",       "hooks/process",     "hooks/hotspot",   "hooks/openj9",
-    "hooks/management",                                       //
-    "hooks/jvmti",      "hooks/host",      "hooks/evidence",  "hooks/patterns", "hooks/rules", "hooks/mbeans", //
-    "exporter/config",  "exporter/format", "exporter/state",    "exporter/scrape", "exporter/page",
-    "exporter/http", "exporter/push",   "exporter/agent",  "exporter/cli", "exporter/jar",
+    "hooks/management",                                                                                              //
+    "hooks/jvmti",      "hooks/host",      "hooks/evidence",    "hooks/patterns",  "hooks/rules",   "hooks/mbeans",  //
+    "exporter/config",  "exporter/format", "exporter/state",    "exporter/scrape", "exporter/page", "exporter/http",
+    "exporter/push",    "exporter/agent",  "exporter/cli",      "exporter/jar",
 });
 
 struct Include {

@@ -26,9 +26,11 @@ Agent::Agent(JavaVM* vm, AgentArgument argument)
     : vm_(vm),
       argument_(std::move(argument)),
       last_words_(metrics_, [this] { return *ThisRun(); }),
-      instruments_(vm, metrics_, [this](std::string_view thread) {
- last_words_.NoteShutdown(thread);
- PushOnceMore(true); }),
+      instruments_(vm, metrics_,
+                   [this](std::string_view thread) {
+                     last_words_.NoteShutdown(thread);
+                     PushOnceMore(true);
+                   }),
       reloader_({argument_.file, argument_.listen, AllSources(), [this](const Config& config) { Apply(config); },
                  argument_.through_jar}) {}
 
@@ -50,9 +52,11 @@ void Agent::Apply(const Config& config) {
     const std::scoped_lock lock(starting_);
     if (abandoned_.IsOpen()) return;
     warm_by_ = Clock::now() + 1s;
-    identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr, argument_.app, started_);
-    server_.emplace(argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_,
-      Tenant{argument_.app, [this](const ListenAddress& bound) { lighthouse_.SetAddress(bound.host, bound.port); }});
+    identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr,
+                                argument_.app, started_);
+    server_.emplace(
+        argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_,
+        Tenant{argument_.app, [this](const ListenAddress& bound) { lighthouse_.SetAddress(bound.host, bound.port); }});
   }
   lighthouse_.SetTls(config.web.tls.has_value());
   metrics_.heap().SetThresholds(config.AllThresholds());
@@ -77,7 +81,8 @@ void Agent::LeaveTraces() {
   WarnIfItThrows("nothing is pushed", [&] {
     pusher_.Configure(push_plan_);
     // For an exit that skips VMDeath, as that of -XX:+ExitOnOutOfMemoryError does.
-    if (push_plan_ && !std::exchange(pushes_at_exit_, true)) AtExit([this](std::optional<int> /*status*/) { PushOnceMore(false); });
+    if (push_plan_ && !std::exchange(pushes_at_exit_, true))
+      AtExit([this](std::optional<int> /*status*/) { PushOnceMore(false); });
   });
 }
 

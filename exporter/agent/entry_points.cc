@@ -43,7 +43,8 @@ void AddProperties(JavaVM* vm, AgentArgument& argument) {
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) jvmti = nullptr;
   const auto property = [jvmti](const std::string& name) -> std::optional<std::string> {
     char* value = nullptr;
-    if (jvmti == nullptr || jvmti->GetSystemProperty(name.c_str(), &value) != JVMTI_ERROR_NONE || value == nullptr) return std::nullopt;
+    if (jvmti == nullptr || jvmti->GetSystemProperty(name.c_str(), &value) != JVMTI_ERROR_NONE || value == nullptr)
+      return std::nullopt;
     return JvmtiBuffer<char>(value, {jvmti}).get();
   };
   argument.store_defaults = StoreDefaults::From(property);

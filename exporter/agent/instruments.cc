@@ -116,9 +116,11 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
   native_.emplace("native", native, parts);
   native_thread_.emplace("jvmexp-native", [this] {
     EverySecond(
-        death_, [this] {
- Tick(*native_, native_state_, settings_.Get());
- history_.RecordIfDue(); },
+        death_,
+        [this] {
+          Tick(*native_, native_state_, settings_.Get());
+          history_.RecordIfDue();
+        },
         [this](Clock::time_point due) {
           if (Evidence* evidence = evidence_in_use_) evidence->WatchForStalls(death_, due);
         });
@@ -229,7 +231,8 @@ void Instruments::WarnOfNewTrouble(LaneState& state, const Settings& settings) {
 Snapshot Instruments::ReadForHistory() const {
   Snapshot values = ValuesOf(metrics_.heap());
   for (const char* source : {"threads", "gc_collections"}) metrics_.AddFeedTo(source, values);
-  if (const auto stalled = metrics_.stall().StalledFor(Clock::now())) values.Add(family::kStalled, {}, Seconds(*stalled));
+  if (const auto stalled = metrics_.stall().StalledFor(Clock::now()))
+    values.Add(family::kStalled, {}, Seconds(*stalled));
   if (const auto cpu = ReadClock(CLOCK_PROCESS_CPUTIME_ID)) values.Add(family::kProcessCpu, {}, Seconds(*cpu));
   return values;
 }

@@ -19,7 +19,8 @@ namespace {
 /// Null under musl.
 template <typename Function>
 Function* OfGlibc(const char* name) {
-  return dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != nullptr ? reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name)) : nullptr;
+  return dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != nullptr ? reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name))
+                                                                : nullptr;
 }
 
 template <typename Entry>
@@ -29,7 +30,8 @@ const Entry* TableOf(const char* name) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
 char __libc_single_threaded = 0;
@@ -52,11 +54,13 @@ locale_t __newlocale(int mask, const char* name, locale_t base) {
 }
 
 #if __GLIBC_PREREQ(2, 30)
-int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock, const timespec* deadline) {
+int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
+                           const timespec* deadline) {
   static auto* const own = OfGlibc<decltype(pthread_cond_clockwait)>("pthread_cond_clockwait");
   if (own != nullptr) return own(condition, mutex, clock, deadline);
-  const std::chrono::nanoseconds due = std::chrono::seconds(deadline->tv_sec) + std::chrono::nanoseconds(deadline->tv_nsec) -
-                                       *jvm_exporter::ReadClock(clock) + *jvm_exporter::ReadClock(CLOCK_REALTIME);
+  const std::chrono::nanoseconds due = std::chrono::seconds(deadline->tv_sec) +
+                                       std::chrono::nanoseconds(deadline->tv_nsec) - *jvm_exporter::ReadClock(clock) +
+                                       *jvm_exporter::ReadClock(CLOCK_REALTIME);
   const timespec on_the_wall{.tv_sec = due.count() / std::nano::den, .tv_nsec = due.count() % std::nano::den};
   return pthread_cond_timedwait(condition, mutex, &on_the_wall);
 }
@@ -74,7 +78,8 @@ int _dl_find_object(void* address, dl_find_object* found) noexcept {
     for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
       has_it = has_it || (segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz);
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      if (segment.p_type == PT_GNU_EH_FRAME) result.dlfo_eh_frame = reinterpret_cast<void*>(library->dlpi_addr + segment.p_vaddr);
+      if (segment.p_type == PT_GNU_EH_FRAME)
+        result.dlfo_eh_frame = reinterpret_cast<void*>(library->dlpi_addr + segment.p_vaddr);
     }
     return has_it ? 1 : 0;
   };
@@ -82,4 +87,5 @@ int _dl_find_object(void* address, dl_find_object* found) noexcept {
 }
 #endif
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)

@@ -37,7 +37,8 @@ std::string UrlOfAgentIn(pid_t pid) {
   if (!beacon)
     throw std::runtime_error(process + " has no agent that is serving; `jvm_exporter dump` reads a JVM without one");
   JoinNetworkOf(pid);
-  std::string url = Url{beacon->has_tls, "", beacon->is_everywhere() ? "127.0.0.1" : beacon->host, beacon->port, ""}.ToString();
+  std::string url =
+      Url{beacon->has_tls, "", beacon->is_everywhere() ? "127.0.0.1" : beacon->host, beacon->port, ""}.ToString();
   const Json document = ParseShallow(FetchEvents(url));
   if (!document.contains("jvm") || document["jvm"].value("pid", 0) != beacon->pid) {
     throw std::runtime_error("another process than " + std::to_string(pid) + " answers at " + url);

@@ -37,7 +37,8 @@ int Run(int argc, char** argv) {
   host->add_option("--config.file", arguments.config_file, "A YAML configuration");
   host->add_option("--path.procfs", arguments.procfs, "Where procfs is mounted (/proc)");
 
-  CLI::App* dump = app.add_subcommand("dump", "Print the metrics of running JVMs, PerfData files or OpenJ9 verbose GC logs once");
+  CLI::App* dump =
+      app.add_subcommand("dump", "Print the metrics of running JVMs, PerfData files or OpenJ9 verbose GC logs once");
   dump->add_option("PID|FILE", arguments.files, "The processes and files to read")->required();
   dump->add_option("--config.file", arguments.config_file, "A YAML configuration");
 

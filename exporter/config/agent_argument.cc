@@ -17,7 +17,8 @@ std::size_t AddressLength(std::string_view argument) {
     return start < field_end(start) && IsPortOrRange(argument.substr(start, field_end(start) - start));
   };
   // A host may be called 10-20.
-  if (is_port(0) && (argument.find('-') > field_end(0) || !is_port(field_end(0) + 1))) return field_end(0);
+  if (is_port(0) && (argument.substr(0, field_end(0)).find('-') == kNone || !is_port(field_end(0) + 1)))
+    return field_end(0);
   const bool is_ipv6 = argument.starts_with('[');
   const std::size_t port = field_end(is_ipv6 ? argument.find(']') : 0) + 1;
   return is_ipv6 || (is_port(port) && argument.find('/') > port) ? field_end(port) : 0;

@@ -38,7 +38,8 @@ std::string ExpandVariables(std::string_view text) {
     }
     const std::size_t close = text.find('}', open);
     expanded += ValueOf(close != text.npos ? text.substr(open + 2, close - open - 2) : "");
-    if (expanded.size() > kLongestExpansion) throw std::invalid_argument("its variables make it too long: shorten them");
+    if (expanded.size() > kLongestExpansion)
+      throw std::invalid_argument("its variables make it too long: shorten them");
     text.remove_prefix(close + 1);
   }
   return expanded.append(text);

@@ -8,7 +8,8 @@ namespace jvm_exporter {
 namespace {
 
 /// With all that is under them. Metrics under /-/ would be served without a password.
-constexpr auto kOwnPaths = std::to_array<std::string_view>({"/-/", "/events/", "/history/", "/targets/", "/debug/", "/status/"});
+constexpr auto kOwnPaths =
+    std::to_array<std::string_view>({"/-/", "/events/", "/history/", "/targets/", "/debug/", "/status/"});
 
 std::string ParsePath(const std::string& path) {
   // A request's path is decoded and tidied before it is compared.
@@ -64,8 +65,7 @@ Declared<WebConfig> HttpServerKeys() {
       Key<T>("authentication", Written(&HttpServer::basic), AuthenticationKeys(), "In place of `basic_auth_users`."),
       Key<T>("ssl", Written(&HttpServer::ssl), Optional(SslKeys()), "In place of `tls_server_config`."),
   });
-  return ShownUnless(Checked(keys, PutIntoEffect),
-                     [](const T& web) { return web.http_server == HttpServer{}; });
+  return ShownUnless(Checked(keys, PutIntoEffect), [](const T& web) { return web.http_server == HttpServer{}; });
 }
 
 void RefuseBothSpellings(const Setting& root, const Config& config) {

@@ -37,7 +37,8 @@ Declared<Texts> Headers() {
           name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") != name.npos) {
         at.Fail("line " + std::to_string(header.line()) + " has no header: write 'Name: \"value\"'");
       }
-      for (const char* own : {"host", "connection", "content-length", "content-type", "content-encoding", "transfer-encoding"}) {
+      for (const char* own :
+           {"host", "connection", "content-length", "content-type", "content-encoding", "transfer-encoding"}) {
         if (name == own) header.Fail("the exporter sets this header: remove it");
       }
     }
@@ -46,12 +47,13 @@ Declared<Texts> Headers() {
   return headers;
 }
 
-Declared<Texts> Attributes() { return UnlessEmpty(MapOf(AnyText(), "a text for each name")); }
+Declared<Texts> ResourceAttributes() { return UnlessEmpty(MapOf(AnyText(), "a text for each name")); }
 
 Declared<ClientTls> ClientTlsKeys() {
   const auto path = Optional(PemPath());
   const auto keys = Keys<ClientTls>({
-      Key<ClientTls>("ca_file", &ClientTls::ca_file, path, "Who vouches for the receiver, in place of the system's authorities."),
+      Key<ClientTls>("ca_file", &ClientTls::ca_file, path,
+                     "Who vouches for the receiver, in place of the system's authorities."),
       Key<ClientTls>("cert_file", &ClientTls::cert_file, path, "A client certificate in PEM."),
       Key<ClientTls>("key_file", &ClientTls::key_file, path, "Its key in PEM, unencrypted."),
   });
@@ -62,7 +64,8 @@ Declared<ClientTls> ClientTlsKeys() {
 }
 
 void CheckPush(const Setting& at, const T& push) {
-  if (!push.url.has_tls && push.tls != ClientTls{}) at.Fail("tls_config would protect nothing: start the URL with https://");
+  if (!push.url.has_tls && push.tls != ClientTls{})
+    at.Fail("tls_config would protect nothing: start the URL with https://");
   if (push.protocol == PushProtocol::kOtlp) return;
   if (push.url.path.find("/metrics/job") != std::string::npos)
     at.Fail("the URL has a group: end it before /metrics, and set job and instance");
@@ -95,25 +98,33 @@ T PushOf(const Setting& at, OpenTelemetry written) {
   if (!written.protocol && !(has_endpoint && is_for_http)) at.Fail(kNoGrpc);
   if (written.space) written.attributes["service.namespace"] = *written.space;
   if (written.version) written.attributes["service.version"] = *written.version;
-  return {written.endpoint, PushProtocol::kOtlp, written.name, written.instance, std::chrono::seconds(written.interval),
-          std::chrono::seconds(written.timeout), written.headers, written.attributes};
+  return {written.endpoint,
+          PushProtocol::kOtlp,
+          written.name,
+          written.instance,
+          std::chrono::seconds(written.interval),
+          std::chrono::seconds(written.timeout),
+          written.headers,
+          written.attributes};
 }
 
 }  // namespace
 
 Declared<T> PushKeys() {
   const auto text = Optional(AnyText());
-  return Checked(Discreet(Keys<T>({
-      Key<T>("url", &T::url, UrlValue(), "The receiver, with any `user:password@`.", Presence::kRequired),
-      Key<T>("protocol", &T::protocol, Protocol(), "OTLP goes over HTTP, as protobuf."),
-      Key<T>("job", &T::job, text, "By default the application's name. In OTLP it is `service.name`."),
-      Key<T>("instance", &T::instance, text, "By default `host:pid`. In OTLP it is `service.instance.id`."),
-      Key<T>("interval", &T::interval, Duration(100ms, 24h), "There is one more push at exit."),
-      Key<T>("timeout", &T::timeout, Duration(100ms, 24h), "Of one attempt."),
-      Key<T>("headers", &T::headers, Headers(), "Such as `Authorization`."),
-      Key<T>("resource_attributes", &T::resource_attributes, Attributes(), "For OTLP."),
-      Key<T>("tls_config", &T::tls, ClientTlsKeys(), "For an `https://` URL."),
-  })), CheckPush);
+  return Checked(
+      Discreet(Keys<T>({
+          Key<T>("url", &T::url, UrlValue(), "The receiver, with any `user:password@`.", Presence::kRequired),
+          Key<T>("protocol", &T::protocol, Protocol(), "OTLP goes over HTTP, as protobuf."),
+          Key<T>("job", &T::job, text, "By default the application's name. In OTLP it is `service.name`."),
+          Key<T>("instance", &T::instance, text, "By default `host:pid`. In OTLP it is `service.instance.id`."),
+          Key<T>("interval", &T::interval, Duration(100ms, 24h), "There is one more push at exit."),
+          Key<T>("timeout", &T::timeout, Duration(100ms, 24h), "Of one attempt."),
+          Key<T>("headers", &T::headers, Headers(), "Such as `Authorization`."),
+          Key<T>("resource_attributes", &T::resource_attributes, ResourceAttributes(), "For OTLP."),
+          Key<T>("tls_config", &T::tls, ClientTlsKeys(), "For an `https://` URL."),
+      })),
+      CheckPush);
 }
 
 Declared<T> OpenTelemetryKeys() {
@@ -126,7 +137,7 @@ Declared<T> OpenTelemetryKeys() {
       Key<O>("interval", &O::interval, seconds, "In seconds."),
       Key<O>("timeoutSeconds", &O::timeout, seconds, "Of one attempt."),
       Key<O>("headers", &O::headers, Headers(), "As `push.headers`."),
-      Key<O>("resourceAttributes", &O::attributes, Attributes(), "As `push.resource_attributes`."),
+      Key<O>("resourceAttributes", &O::attributes, ResourceAttributes(), "As `push.resource_attributes`."),
       Key<O>("serviceName", &O::name, text, "As `push.job`."),
       Key<O>("serviceInstanceId", &O::instance, text, "As `push.instance`."),
       Key<O>("serviceNamespace", &O::space, text, "The attribute `service.namespace`."),

@@ -53,12 +53,16 @@ Declared<Config> RootKeys(std::span<const SourceSpec> sources, const Config& def
   using T = Config;
   const Shape address{.words = "an address", .pattern = "(.*:)?[0-9]+(-[0-9]+)?", .may_be_number = true};
   std::vector<Declared<T>> keys = {
-      Key<T>("listen", OfWeb(&WebConfig::listen),
-             WithVariables(Scalar<ListenAddress>(address, ParseListenAddress, &ListenAddress::ToString)),
-             R"(`host:port`, or a port for all interfaces; `9404-9420` for the first that is free. Put IPv6 in quotes: `"[::1]:9404"`.)"),
-      Key<T>("metrics_path", OfWeb(&WebConfig::metrics_path), WithVariables(MetricsPath()), "Serves the metrics as well as `/metrics` does."),
-      Key<T>("labels", OfWeb(&WebConfig::labels), WithVariables(LabelKeys()), "[Labels](many-jvms.md#labels) for every series."),
-      Key<T>("native_histograms", OfWeb(&WebConfig::native_histograms), WithVariables(ShownUnless(OnOrOff(), std::logical_not())),
+      Key<T>(
+          "listen", OfWeb(&WebConfig::listen),
+          WithVariables(Scalar<ListenAddress>(address, ParseListenAddress, &ListenAddress::ToString)),
+          R"(`host:port`, or a port for all interfaces; `9404-9420` for the first that is free. Put IPv6 in quotes: `"[::1]:9404"`.)"),
+      Key<T>("metrics_path", OfWeb(&WebConfig::metrics_path), WithVariables(MetricsPath()),
+             "Serves the metrics as well as `/metrics` does."),
+      Key<T>("labels", OfWeb(&WebConfig::labels), WithVariables(LabelKeys()),
+             "[Labels](many-jvms.md#labels) for every series."),
+      Key<T>("native_histograms", OfWeb(&WebConfig::native_histograms),
+             WithVariables(ShownUnless(OnOrOff(), std::logical_not())),
              "Off unless set: pauses and stalls as [native histograms](http.md#formats), in protobuf and OTLP."),
       Key<T>("legacy_names", OfWeb(&WebConfig::legacy_names), OnOrOff(),
              "Also emit the names of jmx_exporter 0.x, which older dashboards query."),
@@ -70,11 +74,13 @@ Declared<Config> RootKeys(std::span<const SourceSpec> sources, const Config& def
              "Passwords. Make a hash with `htpasswd -nBC 10 USER`."),
       Key<T>("thresholds", &T::thresholds, ShownUnless(ThresholdList(), AreTheDefaults),
              "Thresholds in place of the defaults; `[]` for none."),
-      Key<T>(kExtraThresholds, &T::extra_thresholds, WithVariables(ThresholdList()), "Thresholds beside those, with the same keys."),
+      Key<T>(kExtraThresholds, &T::extra_thresholds, WithVariables(ThresholdList()),
+             "Thresholds beside those, with the same keys."),
       Key<T>("collectors", &T::sources, SourceKeys(sources), "Sources to switch on or off, and their options."),
       Key<T>("state_dir", &T::state_dir, Optional(WithVariables(FilePath())),
              "A folder of this JVM's own for its [last words](last-words.md). Host mode ignores it."),
-      Key<T>("push", &T::push, Optional(WithVariables(PushKeys())), "[Pushing](push.md), for JVMs that end before a scrape. Host mode ignores it."),
+      Key<T>("push", &T::push, Optional(WithVariables(PushKeys())),
+             "[Pushing](push.md), for JVMs that end before a scrape. Host mode ignores it."),
       Key<T>("httpServer", &T::web, HttpServerKeys(), "jmx_exporter's path, passwords and TLS."),
       Key<T>("host", &T::host, HostKeys(), "For host mode. The agent ignores it."),
   };

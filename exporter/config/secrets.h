@@ -13,8 +13,8 @@ namespace jvm_exporter {
 /// Text that is never written back.
 Declared<std::string> Secret();
 
-/// The trimmed value of the environment variable if all of `text` is `${NAME}`, as in jmx_exporter, or `${NAME:-default}`; otherwise `text`.
-/// Throws std::invalid_argument if the variable is unset or blank.
+/// The trimmed value of the environment variable if all of `text` is `${NAME}`, as in jmx_exporter, or
+/// `${NAME:-default}`; otherwise `text`. Throws std::invalid_argument if the variable is unset or blank.
 std::string ResolveVariable(const std::string& text);
 
 /// For a map with a secret in it. A stray comma or a missing colon turns a password into a key without a value, so the

@@ -137,15 +137,15 @@ ListenAddress ParseListenAddress(std::string_view text) {
   const std::string_view port = text.substr(colon + 1);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   if (bracketed) host = host.substr(1, host.size() - 2);
-  if (!(bracketed ? IsIpv6(host) : IsHostName(host)) ||
-      !IsPortOrRange(port)) {
+  if (!(bracketed ? IsIpv6(host) : IsHostName(host)) || !IsPortOrRange(port)) {
     Refuse(text, "is not an address: write a port or host:port, as in 9404, 127.0.0.1:9404 or [::1]:9404");
   }
   try {
     const std::size_t dash = port.find('-');
     if (dash == port.npos) return {host, static_cast<std::uint16_t>(ParseCount(port, 0, UINT16_MAX))};
     const std::int64_t first = ParseCount(port.substr(0, dash), 1, UINT16_MAX);
-    const std::int64_t last = ParseCount(port.substr(dash + 1), first, std::min<std::int64_t>(first + kMostPorts - 1, UINT16_MAX));
+    const std::int64_t last =
+        ParseCount(port.substr(dash + 1), first, std::min<std::int64_t>(first + kMostPorts - 1, UINT16_MAX));
     return {host, static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last)};
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument(std::string("the port ") + error.what());

@@ -5,7 +5,8 @@ namespace jvm_exporter {
 void MessageEncoder::Add(const Family& family, LabelSpan labels, SeriesSpan series) {
   auto known = by_name_.find(family.name);
   if (known == by_name_.end()) {
-    Gathered& added = families_.emplace_back(Gathered{std::string(family.name), family.type, std::string(family.help), {}});
+    Gathered& added =
+        families_.emplace_back(Gathered{std::string(family.name), family.type, std::string(family.help), {}});
     known = by_name_.emplace(added.name, &added).first;
   }
   if (known->second->type != family.type) return;
@@ -23,7 +24,9 @@ void MessageEncoder::AddWhole(const SeriesList& family, std::span<const double> 
 }
 
 double MessageEncoder::ValueOf(Type type, const prometheus::ClientMetric& series) {
-  return type == Type::kCounter ? series.counter.value : type == Type::kUntyped ? series.untyped.value : series.gauge.value;
+  return type == Type::kCounter   ? series.counter.value
+         : type == Type::kUntyped ? series.untyped.value
+                                  : series.gauge.value;
 }
 
 }  // namespace jvm_exporter

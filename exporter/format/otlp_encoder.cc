@@ -140,6 +140,8 @@ class OtlpEncoder final : public MessageEncoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> NewOtlpEncoder(OtlpOptions options) { return std::make_unique<OtlpEncoder>(std::move(options)); }
+std::unique_ptr<Encoder> NewOtlpEncoder(OtlpOptions options) {
+  return std::make_unique<OtlpEncoder>(std::move(options));
+}
 
 }  // namespace jvm_exporter

@@ -39,7 +39,8 @@ class Line {
     ssl_ = &ssl;
     session_ = {ssl.SSL_new(context), ssl.SSL_free};
     SSL* session = session_.get();
-    if (session == nullptr || ssl.SSL_set_fd(session, socket_.get()) != 1 || ssl.SSL_set1_host(session, host.c_str()) != 1)
+    if (session == nullptr || ssl.SSL_set_fd(session, socket_.get()) != 1 ||
+        ssl.SSL_set1_host(session, host.c_str()) != 1)
       throw std::runtime_error("TLS cannot start: " + ssl.TakeReason());
     if (in_addr unused{}; host.find(':') == host.npos && inet_pton(AF_INET, host.c_str(), &unused) != 1)
       ssl.SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, const_cast<char*>(host.c_str()));
@@ -49,21 +50,24 @@ class Line {
   void Write(std::string_view bytes) {
     while (!bytes.empty()) {
       const int size = static_cast<int>(std::min<std::size_t>(bytes.size(), 1 << 16));
-      bytes.remove_prefix(session_ ? OverTls([&] { return ssl_->SSL_write(session_.get(), bytes.data(), size); })
-                                   : Plainly(POLLOUT, [&] { return send(socket_.get(), bytes.data(), size, MSG_NOSIGNAL); }));
+      bytes.remove_prefix(
+          session_ ? OverTls([&] { return ssl_->SSL_write(session_.get(), bytes.data(), size); })
+                   : Plainly(POLLOUT, [&] { return send(socket_.get(), bytes.data(), size, MSG_NOSIGNAL); }));
     }
   }
 
   std::string ReadSome() {
     std::array<char, 4096> piece{};
-    return {piece.data(), session_ ? OverTls([&] { return ssl_->SSL_read(session_.get(), piece.data(), piece.size()); })
-                                   : Plainly(POLLIN, [&] { return recv(socket_.get(), piece.data(), piece.size(), 0); })};
+    return {piece.data(), session_
+                              ? OverTls([&] { return ssl_->SSL_read(session_.get(), piece.data(), piece.size()); })
+                              : Plainly(POLLIN, [&] { return recv(socket_.get(), piece.data(), piece.size(), 0); })};
   }
 
  private:
   int Connect(const addrinfo& address) {
     socket_ = Descriptor(socket(address.ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    if (!socket_ || (connect(socket_.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS)) return errno;
+    if (!socket_ || (connect(socket_.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS))
+      return errno;
     Await(POLLOUT);
     int error = 0;
     socklen_t size = sizeof(error);
@@ -115,7 +119,8 @@ Owned<SSL_CTX> NewContext(const OpenSsl& ssl, const ClientTls& tls) {
   require(context != nullptr && ssl.SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) == 1, "TLS");
   ssl.SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
   ssl.X509_VERIFY_PARAM_set_flags(ssl.SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
-  require((tls.ca_file ? ssl.SSL_CTX_load_verify_file(context, tls.ca_file->c_str()) : ssl.SSL_CTX_set_default_verify_paths(context)) == 1,
+  require((tls.ca_file ? ssl.SSL_CTX_load_verify_file(context, tls.ca_file->c_str())
+                       : ssl.SSL_CTX_set_default_verify_paths(context)) == 1,
           tls.ca_file.value_or("the system's authorities"));
   if (!tls.cert_file || !tls.key_file) return owned;
   // For an encrypted key, OpenSSL would prompt on the application's terminal and wait.
@@ -126,7 +131,8 @@ Owned<SSL_CTX> NewContext(const OpenSsl& ssl, const ClientTls& tls) {
 }
 
 std::string HeadOf(const HttpClient::Upload& upload, const std::map<std::string, std::string>& headers) {
-  std::string head = std::string(upload.method) + " " + upload.url.path + " HTTP/1.1\r\nHost: " + upload.url.Authority() +
+  std::string head = std::string(upload.method) + " " + upload.url.path +
+                     " HTTP/1.1\r\nHost: " + upload.url.Authority() +
                      "\r\nConnection: close\r\nContent-Type: " + std::string(upload.content_type) +
                      "\r\nContent-Length: " + std::to_string(upload.body.size()) + "\r\n";
   std::map<std::string, std::string> usual = {{"user-agent", "User-Agent: jvm_exporter/" JVM_EXPORTER_VERSION "\r\n"},
@@ -144,8 +150,8 @@ std::string HeadOf(const HttpClient::Upload& upload, const std::map<std::string,
 HttpClient::HttpClient() = default;
 HttpClient::~HttpClient() = default;
 
-ReplyHead HttpClient::Send(const Upload& upload, const std::map<std::string, std::string>& headers, const ClientTls& tls,
-                           const std::function<bool()>& gives_up) {
+ReplyHead HttpClient::Send(const Upload& upload, const std::map<std::string, std::string>& headers,
+                           const ClientTls& tls, const std::function<bool()>& gives_up) {
   if (upload.url.has_tls && !ssl_) ssl_ = std::make_unique<OpenSsl>();
   const Owned<SSL_CTX> context = upload.url.has_tls ? NewContext(*ssl_, tls) : Owned<SSL_CTX>(nullptr, nullptr);
   Line line(upload.url, gives_up);

@@ -31,8 +31,9 @@ Response Answer(const mg_request_info& request, Routes& routes) {
                           .authorization = Header(request, "authorization"),
                           .over_tls = request.is_ssl != 0,
                           .has_client_certificate = request.client_cert != nullptr,
- .host = Header(request, "host"), .is_from_loopback = IsLoopback(request.remote_addr),
- .is_from_a_script = !Header(request, "x-requested-with").empty()});
+                          .host = Header(request, "host"),
+                          .is_from_loopback = IsLoopback(request.remote_addr),
+                          .is_from_a_script = !Header(request, "x-requested-with").empty()});
   } catch (const std::exception& error) {
     return {.status = 500, .body = std::string(error.what()) + "\n"};
   }

@@ -12,7 +12,8 @@
 namespace jvm_exporter {
 namespace {
 
-constexpr std::string_view kProtobufType = "application/vnd.google.protobuf", kOpenMetricsType = "application/openmetrics-text";
+constexpr std::string_view kProtobufType = "application/vnd.google.protobuf",
+                           kOpenMetricsType = "application/openmetrics-text";
 
 /// One item of an Accept or Accept-Encoding header.
 struct Preference {
@@ -44,7 +45,8 @@ double Quality(std::string_view header, std::initializer_list<std::string_view> 
       const Preference item = ParsePreference(TakeToken(rest, ','));
       // Older Prometheus servers ask for OpenMetrics 0.0.1, and read 1.0.0.
       const bool known_version = item.version.empty() || item.version.starts_with("0.") || item.version == "1.0.0";
-      const bool known_message = name != kProtobufType || (item.proto == "io.prometheus.client.MetricFamily" && item.encoding == "delimited");
+      const bool known_message =
+          name != kProtobufType || (item.proto == "io.prometheus.client.MetricFamily" && item.encoding == "delimited");
       if (IsToken(item.name, name) && known_version && known_message) best = std::max(best.value_or(0), item.quality);
     }
     if (best) return *best;
@@ -62,8 +64,8 @@ const Format& ChooseFormat(std::string_view accept, bool native_histograms) {
 }
 
 bool AsksForMetrics(std::string_view accept) {
-  return std::max({Quality(accept, {kProtobufType}), Quality(accept, {kOpenMetricsType}), Quality(accept, {"text/plain"})}) >
-         Quality(accept, {"text/html"});
+  return std::max({Quality(accept, {kProtobufType}), Quality(accept, {kOpenMetricsType}),
+                   Quality(accept, {"text/plain"})}) > Quality(accept, {"text/html"});
 }
 
 bool AcceptsGzip(std::string_view accept_encoding) { return Quality(accept_encoding, {"gzip", "*"}) > 0; }

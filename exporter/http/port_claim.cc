@@ -12,7 +12,8 @@ namespace {
 Descriptor AtTheName(std::uint16_t port, const std::string& app, int (*call)(int, const sockaddr*, socklen_t)) {
   sockaddr_un address{.sun_family = AF_UNIX};
   const std::string name = "jvm_exporter/" + std::to_string(port) + "/" + app;
-  const std::size_t size = offsetof(sockaddr_un, sun_path) + 1 + name.copy(address.sun_path + 1, sizeof(address.sun_path) - 1);
+  const std::size_t size =
+      offsetof(sockaddr_un, sun_path) + 1 + name.copy(address.sun_path + 1, sizeof(address.sun_path) - 1);
   Descriptor opened(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   if (!opened || call(opened.get(), reinterpret_cast<const sockaddr*>(&address), size) != 0) return Descriptor();
   shutdown(opened.get(), SHUT_RD);

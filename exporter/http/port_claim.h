@@ -7,8 +7,8 @@
 
 #include "hooks/source/descriptor.h"
 
-// Whose a port is. An agent that listens keeps a name in the abstract namespace of Unix sockets, which has the same reach
-// as the port, needs no file and no password, and goes with the process.
+// Whose a port is. An agent that listens keeps a name in the abstract namespace of Unix sockets, which has the same
+// reach as the port, needs no file and no password, and goes with the process.
 
 namespace jvm_exporter {
 

@@ -17,7 +17,8 @@ seconds ParseRetryAfter(std::string_view text, WallTime now) {
   const std::vector<std::string_view> words = Split(text, " :");
   if (words.size() != 8) return seconds(LeadingCount(text).value_or(0));
   const auto number = [&](std::size_t i) { return static_cast<int>(LeadingCount(words[i].substr(0, 4)).value_or(0)); };
-  const auto month = static_cast<int>(std::string_view("janfebmaraprmayjunjulaugsepoctnovdec").find(words[2]) / 3 % 13 + 1);
+  const auto month =
+      static_cast<int>(std::string_view("janfebmaraprmayjunjulaugsepoctnovdec").find(words[2]) / 3 % 13 + 1);
   const year_month_day date = year(number(3)) / month / number(1);
   if (!date.ok()) return {};
   return sys_days(date) + hours(number(4)) + minutes(number(5)) + seconds(number(6)) - floor<seconds>(now);
@@ -38,7 +39,8 @@ std::optional<ReplyHead> ParseReplyHead(std::string_view reply, WallTime now) {
     const std::size_t at = head.find(kRetryAfter);
     if (at == head.npos) return ReplyHead{status};
     const std::string_view rest = std::string_view(head).substr(at + kRetryAfter.size());
-    return ReplyHead{status, std::clamp(ParseRetryAfter(rest.substr(0, rest.find('\r')), now), 0s, ReplyHead::kLongestRetryAfter)};
+    return ReplyHead{
+        status, std::clamp(ParseRetryAfter(rest.substr(0, rest.find('\r')), now), 0s, ReplyHead::kLongestRetryAfter)};
   }
 }
 

@@ -57,19 +57,21 @@ std::optional<Response> Routes::Refusal(const Request& request, const WebConfig&
       break;
   }
   // A challenge would have the browser hold the page's request and ask for a password, again and again.
-  if (request.is_from_a_script && !request.authorization.empty()) return Response{.status = 401, .body = "The login was refused.\n"};
+  if (request.is_from_a_script && !request.authorization.empty())
+    return Response{.status = 401, .body = "The login was refused.\n"};
   return Response{.status = 401,
                   .body = "A user name and password are required.\n",
                   .headers = "WWW-Authenticate: Basic realm=\"jvm_exporter\", charset=\"UTF-8\"\r\n"};
 }
 
 Response Routes::Get(const Request& request, const WebConfig& config) const {
-  if (request.path == "/metrics" || request.path == config.metrics_path || request.path == config.http_server.metrics_path ||
-      (request.path == "/" && AsksForMetrics(request.accept))) {
+  if (request.path == "/metrics" || request.path == config.metrics_path ||
+      request.path == config.http_server.metrics_path || (request.path == "/" && AsksForMetrics(request.accept))) {
     return Metrics(request, config);
   }
   if (request.path == "/history") return Past(request);
-  if (request.path == "/debug/costs") return {.body = CostsJson(subject_.CostsOfRules()), .content_type = "application/json"};
+  if (request.path == "/debug/costs")
+    return {.body = CostsJson(subject_.CostsOfRules()), .content_type = "application/json"};
   if (request.path == "/targets") return Targets(request);
   if (request.path == "/events") return Events(request);
   if (request.path == "/debug/pprof/heap" && subject_.casebook() != nullptr) {
@@ -88,7 +90,8 @@ Response Routes::Get(const Request& request, const WebConfig& config) const {
 
 Response Routes::Metrics(const Request& request, const WebConfig& config) const {
   const Format& format = ChooseFormat(request.accept, config.native_histograms);
-  return {.body = AssembleScrape(subject_, format, {config.legacy_names, Query(request.query).names(), this, config.labels}),
+  return {.body = AssembleScrape(subject_, format,
+                                 {config.legacy_names, Query(request.query).names(), this, config.labels}),
           .content_type = format.content_type};
 }
 

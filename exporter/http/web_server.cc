@@ -9,7 +9,8 @@
 
 namespace jvm_exporter {
 
-WebServer::WebServer(const WebConfig& config, const Subject& subject, BusyPort busy_port, const Scrapeable* own, Tenant tenant)
+WebServer::WebServer(const WebConfig& config, const Subject& subject, BusyPort busy_port, const Scrapeable* own,
+                     Tenant tenant)
     : tenant_(std::move(tenant)), routes_(config, subject, own), transport_(config, routes_) {
   const std::string failure = "cannot listen on " + config.listen.ToString();
   const int first = config.listen.port, last = std::max(config.listen.port, config.listen.last_port);

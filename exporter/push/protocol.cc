@@ -12,7 +12,8 @@ namespace {
 /// One label of a Pushgateway's group. A value that could be taken for more than one segment goes in BASE64.
 std::string Segments(const std::string& name, const std::string& value) {
   const auto is_plain = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_' || c == '.' || c == ':';
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_' ||
+           c == '.' || c == ':';
   };
   if (std::ranges::all_of(value, is_plain) && !value.starts_with('.')) return "/" + name + "/" + value;
   std::string encoded = Base64(value);

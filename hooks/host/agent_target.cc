@@ -12,8 +12,13 @@ namespace jvm_exporter {
 std::optional<AgentTarget> FindAgentIn(const FoundJvm& jvm) {
   const std::optional<Beacon> beacon = FindBeacon(ReadKernelFile(jvm.process / "maps", kMaxMapsSize).value_or(""));
   if (!beacon) return std::nullopt;
-  AgentTarget target{beacon->has_tls, beacon->host, beacon->port, IsLoopback(beacon->host),
-                     {{"app", jvm.app}, {"pid", std::to_string(jvm.process.pid.value_or(0))}, {"__meta_jvm_user", jvm.user},
+  AgentTarget target{beacon->has_tls,
+                     beacon->host,
+                     beacon->port,
+                     IsLoopback(beacon->host),
+                     {{"app", jvm.app},
+                      {"pid", std::to_string(jvm.process.pid.value_or(0))},
+                      {"__meta_jvm_user", jvm.user},
                       {"__meta_jvm_container_id", jvm.container_id}}};
   const bool is_here = SharesOurNetwork(jvm.process);
   if (target.is_local) {

@@ -38,7 +38,8 @@ std::optional<Beacon> FindBeacon(std::string_view maps) {
   if (at == maps.npos) return std::nullopt;
   const std::vector<std::string_view> words = Split(maps.substr(at, maps.find('\n', at) - at));
   const std::int64_t port = words.size() > 4 ? LeadingCount(words[4]).value_or(0) : 0;
-  if (port == 0 || port > UINT16_MAX || words[3].find_first_not_of("0123456789abcdef.:") != maps.npos) return std::nullopt;
+  if (port == 0 || port > UINT16_MAX || words[3].find_first_not_of("0123456789abcdef.:") != maps.npos)
+    return std::nullopt;
   return Beacon{static_cast<pid_t>(LeadingCount(words[1]).value_or(0)), words[2] == "https", std::string(words[3]),
                 static_cast<std::uint16_t>(port)};
 }

@@ -16,8 +16,8 @@
 #include "hooks/host/perf_report.h"
 #include "hooks/host/watched_jvm.h"
 #include "hooks/openj9/log_follower.h"
-#include "hooks/process/fields.h"
 #include "hooks/openj9/verbose_gc_reader.h"
+#include "hooks/process/fields.h"
 
 namespace jvm_exporter {
 namespace {

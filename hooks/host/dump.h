@@ -11,7 +11,8 @@
 
 namespace jvm_exporter {
 
-/// The JVMs of some PerfData files, verbose GC logs and pids, read once. A number is a pid unless a file has that name. The files of a rotated log are one JVM.
+/// The JVMs of some PerfData files, verbose GC logs and pids, read once. A number is a pid unless a file has that name.
+/// The files of a rotated log are one JVM.
 class Dump final : public Subject {
  public:
   Dump(const std::vector<std::string>& paths, const std::vector<ThresholdSpec>& thresholds,

@@ -40,7 +40,8 @@ class MBeans final : public Scrapeable {
   /// At the JVM's end.
   void End();
 
-  /// The values of a pass that began after the call. In a stall, or once a pass has taken `patience`, those of the last pass; null if none.
+  /// The values of a pass that began after the call. In a stall, or once a pass has taken `patience`, those of the last
+  /// pass; null if none.
   std::shared_ptr<const Prepared> Read(std::chrono::milliseconds patience);
   /// What the rules make of each value whose text has `filter` in it. Nothing in a stall, or after 30 s.
   std::optional<std::string> Explain(std::string filter);

@@ -40,14 +40,16 @@ SeriesTable::Row SeriesTable::Add(RuleSample sample) {
   return Row(shelf.series.back().get());
 }
 
-SeriesTable::Listing SeriesTable::List(SeriesList list, const std::vector<const Series*>& series, bool with_origins) const {
+SeriesTable::Listing SeriesTable::List(SeriesList list, const std::vector<const Series*>& series,
+                                       bool with_origins) const {
   const bool extends = with_origins || !options_.labels.empty();
   Listing listing;
   std::vector<std::string> extended;
   extended.reserve(extends ? series.size() : 0);
   std::unordered_set<std::string_view> seen(series.size());
   for (const Series* one : series) {
-    const std::string& labels = extends ? extended.emplace_back(LabelsOf(one->sample, with_origins, options_.labels)) : one->sample.labels;
+    const std::string& labels =
+        extends ? extended.emplace_back(LabelsOf(one->sample, with_origins, options_.labels)) : one->sample.labels;
     if (!seen.insert(labels).second) continue;
     list.ends.push_back(static_cast<std::uint32_t>(list.labels.append(labels).size()));
     listing.series.push_back(one);

@@ -16,11 +16,14 @@ inline constexpr Family kReloadTime{"jvm_exporter_config_last_reload_success_tim
                                     Type::kGauge,
                                     {},
                                     "Unix time at which the file last came into force in full."};
-inline constexpr Family kPushes{"jvm_exporter_pushes_total", Type::kCounter, {}, "With `push`, those that were accepted."};
-inline constexpr Family kPushFailures{"jvm_exporter_push_failures_total", Type::kCounter, {"reason"},
-  "Attempts to push that failed: unreachable, timeout or refused."};
+inline constexpr Family kPushes{
+    "jvm_exporter_pushes_total", Type::kCounter, {}, "With `push`, those that were accepted."};
+inline constexpr Family kPushFailures{"jvm_exporter_push_failures_total",
+                                      Type::kCounter,
+                                      {"reason"},
+                                      "Attempts to push that failed: unreachable, timeout or refused."};
 
-inline constexpr std::array kExporterFamilies = {&kBuildInfo,     &kSourceSuccess,    &kSourceAge,
-                                                 &kSourceFailure, &kReloadSuccessful, &kReloadTime, &kPushes, &kPushFailures};
+inline constexpr std::array kExporterFamilies = {&kBuildInfo,        &kSourceSuccess, &kSourceAge, &kSourceFailure,
+                                                 &kReloadSuccessful, &kReloadTime,    &kPushes,    &kPushFailures};
 
 }  // namespace jvm_exporter::family

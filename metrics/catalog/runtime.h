@@ -63,9 +63,9 @@ inline constexpr Family kThreadsStarted{
     "jvm_threads_started_total", Type::kCounter, {}, "Threads started since the JVM started."};
 
 inline constexpr std::array kRuntimeFamilies = {
-    &kRuntimeInfo, &kApplicationInfo,     &kStalled,           &kStallDuration,   &kRecentLongestStall, &kLastIncident,
-    &kIncidentSuspect, &kPreviousExit,      &kDescheduled,     &kSafepoints,         &kSafepointSyncTime,
-    &kSafepointTime,   &kResourceExhausted, &kCompilationTime, &kClassesCurrent,     &kClassesLoaded,
-    &kClassesUnloaded, &kThreadsCurrent,    &kThreadsDaemon,   &kThreadsPeak,        &kThreadsStarted};
+    &kRuntimeInfo,       &kApplicationInfo, &kStalled,        &kStallDuration, &kRecentLongestStall, &kLastIncident,
+    &kIncidentSuspect,   &kPreviousExit,    &kDescheduled,    &kSafepoints,    &kSafepointSyncTime,  &kSafepointTime,
+    &kResourceExhausted, &kCompilationTime, &kClassesCurrent, &kClassesLoaded, &kClassesUnloaded,    &kThreadsCurrent,
+    &kThreadsDaemon,     &kThreadsPeak,     &kThreadsStarted};
 
 }  // namespace jvm_exporter::family

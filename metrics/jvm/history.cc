@@ -17,7 +17,8 @@ double Total(const Snapshot& values, const Family& family, bool (*counts)(std::s
   double total = NAN;
   for (const prometheus::ClientMetric& one : values.Find(family)) {
     if (counts != nullptr && !counts(one.label.at(0).value)) continue;
-    total = (std::isnan(total) ? 0 : total) + one.gauge.value + one.counter.value + one.histogram.sample_sum + one.summary.sample_sum;
+    total = (std::isnan(total) ? 0 : total) + one.gauge.value + one.counter.value + one.histogram.sample_sum +
+            one.summary.sample_sum;
   }
   return total;
 }
@@ -27,7 +28,8 @@ double Total(const Snapshot& values, const Family& family, bool (*counts)(std::s
 Moment Moment::Of(const Snapshot& values, WallTime time) {
   const double timed = Total(values, family::kGcPause);
   // As in the alerts: where pauses are not timed, the JVM's own count, without concurrent work.
-  const double counted = Total(values, family::kGcCollection, [](std::string_view gc) { return !gc.ends_with("Cycles"); });
+  const double counted =
+      Total(values, family::kGcCollection, [](std::string_view gc) { return !gc.ends_with("Cycles"); });
   return {.time = time,
           .heap_used = Total(values, family::kAreaUsed, [](std::string_view area) { return area == "heap"; }),
           .live_data = Total(values, family::kGcLiveData),

@@ -35,7 +35,9 @@ class Buckets {
     native_.AddTo(series);
   }
 
-  [[nodiscard]] bool empty() const { return std::ranges::all_of(counts_, [](const auto& count) { return count == 0; }); }
+  [[nodiscard]] bool empty() const {
+    return std::ranges::all_of(counts_, [](const auto& count) { return count == 0; });
+  }
 
  private:
   /// Not cumulative, and there is no separate count: AddTo adds them up, so its count always equals its +Inf bucket.

@@ -62,9 +62,14 @@ class NativeBuckets {
 
   /// From the bits, since a pause is no time to call libm.
   static int IndexOf(double value) noexcept {
-    static constexpr std::array<double, kPerDoubling> kBounds = {
-        1, 1.0905077326652577, 1.189207115002721, 1.2968395546510096,
-        1.4142135623730951, 1.5422108254079407, 1.681792830507429, 1.8340080864093424};
+    static constexpr std::array<double, kPerDoubling> kBounds = {1,
+                                                                 1.0905077326652577,
+                                                                 1.189207115002721,
+                                                                 1.2968395546510096,
+                                                                 1.4142135623730951,
+                                                                 1.5422108254079407,
+                                                                 1.681792830507429,
+                                                                 1.8340080864093424};
     constexpr int kMantissaBits = 52, kBias = 1023;
     const auto bits = std::bit_cast<std::uint64_t>(value);
     const auto mantissa = std::bit_cast<double>((bits << 12 >> 12) | std::bit_cast<std::uint64_t>(1.0));

@@ -20,8 +20,9 @@ std::map<std::pair<std::string, Labels>, double> Steady(const std::vector<Series
   std::map<std::pair<std::string, Labels>, double> steady;
   for (Series one : all) {
     for (const char* label : {"job", "instance"}) one.labels.erase(label);
-    const bool rests = one.name.starts_with("jvm_gc_pause_") || one.name.starts_with("jvm_gc_collection_") || one.name.starts_with("app_") ||
-                       one.name.ends_with("_info") || one.name.ends_with("_max_bytes") || one.name.starts_with("jvm_gc_cause_");
+    const bool rests = one.name.starts_with("jvm_gc_pause_") || one.name.starts_with("jvm_gc_collection_") ||
+                       one.name.starts_with("app_") || one.name.ends_with("_info") ||
+                       one.name.ends_with("_max_bytes") || one.name.starts_with("jvm_gc_cause_");
     steady[{one.name, one.labels}] = rests ? one.value : 0;
   }
   return steady;
@@ -31,7 +32,8 @@ TEST(Formats, GivePrometheusTheSameSeriesAndValues) {
   Jvm jvm(DefaultRuntime(Gc::kSerial),
           {.flags = {"-Xms1g", "-Xmx1g"},
            .config = "labels: {zone: \"a\\\\ \\\"é\\\"\\n\"}\nlegacy_names: true\ncollectors: {thread_counts: off}\n"
-                     "rules: [{pattern: 'app<type=Odd><>(text): (.*)', name: app_text, value: 1, labels: {said: $2}, type: COUNTER},"
+                     "rules: [{pattern: 'app<type=Odd><>(text): (.*)', name: app_text, value: 1, labels: {said: $2}, "
+                     "type: COUNTER},"
                      " {pattern: 'app<'}]"});
   jvm.Run("Beans.odd");
   jvm.Run("Heap.gc 5");
@@ -41,7 +43,8 @@ TEST(Formats, GivePrometheusTheSameSeriesAndValues) {
   const TempDir served;
   served.Write("metrics", text.text());
   const ReservedPort port;
-  const Process files({"/usr/bin/python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", served.path(), std::to_string(port.number())});
+  const Process files({"/usr/bin/python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", served.path(),
+                       std::to_string(port.number())});
   const Prometheus of_text({.targets = {port.address()}}), of_open_metrics({.targets = {jvm.port().address()}}),
       of_protobuf({.targets = {jvm.port().address()}, .flags = kAsksForProtobuf});
   const auto read = [](const Prometheus& prometheus) {
@@ -62,16 +65,19 @@ TEST(Formats, HaveNativeHistogramsThatPutEachPauseInItsBucket) {
   const Prometheus prometheus({.targets = {jvm.port().address()}, .flags = kAsksForProtobuf});
   const std::string pauses = "jvm_gc_pause_seconds{gc='MarkSweepCompact'}";
   EXPECT_EQ(prometheus.QueryUntil("histogram_count(" + pauses + ")").at(0).value, 20);
-  EXPECT_EQ(prometheus.Query("histogram_sum(" + pauses + ")").at(0).value, jvm.Scrape().Value("jvm_gc_pause_seconds_sum", {{"gc", "MarkSweepCompact"}}));
+  EXPECT_EQ(prometheus.Query("histogram_sum(" + pauses + ")").at(0).value,
+            jvm.Scrape().Value("jvm_gc_pause_seconds_sum", {{"gc", "MarkSweepCompact"}}));
   EXPECT_EQ(prometheus.Query("histogram_count(jvm_stall_duration_seconds)").size(), 1);
 
   const json events = Events(jvm).at("events");
-  const json buckets = json::parse(prometheus.Api("query", {{"query", pauses}})).at("result").at(0).at("histogram").at(1).at("buckets");
+  const json buckets =
+      json::parse(prometheus.Api("query", {{"query", pauses}})).at("result").at(0).at("histogram").at(1).at("buckets");
   ASSERT_FALSE(buckets.empty());
   for (const json& bucket : buckets) {
     const auto number = [&](int i) { return std::stod(bucket.at(i).get<std::string>()); };
     EXPECT_EQ(number(3), std::ranges::count_if(events, [&](const json& one) {
-                return one.value("gc", "") == "MarkSweepCompact" && one.at("pause_seconds") > number(1) && one.at("pause_seconds") <= number(2);
+                return one.value("gc", "") == "MarkSweepCompact" && one.at("pause_seconds") > number(1) &&
+                       one.at("pause_seconds") <= number(2);
               }));
   }
 }

@@ -33,7 +33,9 @@ struct PortRange {
     }
   }
 
-  [[nodiscard]] std::string argument() const { return ports.front().address() + "-" + std::to_string(ports.back().number()); }
+  [[nodiscard]] std::string argument() const {
+    return ports.front().address() + "-" + std::to_string(ports.back().number());
+  }
 
   std::list<ReservedPort> ports;
 };
@@ -75,7 +77,8 @@ TEST(Port, OfAnotherApplicationIsTakenAfterAMinute) {
   tool.Run("Workload.ready");
   const auto before_its_end = std::chrono::steady_clock::now();
   server.Exit();
-  WaitUntil("the tool to answer", [&] { return WhoAnswers(port.number()).contains("Tool"); }, std::chrono::seconds(200));
+  WaitUntil(
+      "the tool to answer", [&] { return WhoAnswers(port.number()).contains("Tool"); }, std::chrono::seconds(200));
   EXPECT_GE(std::chrono::steady_clock::now() - before_its_end, std::chrono::seconds(60));
   EXPECT_THAT(tool.process().Stderr(), testing::MatchesRegex("jvm_exporter: [^\n]*already in use[^\n]*60 s[^\n]*\n"));
 }
@@ -86,9 +89,12 @@ TEST(Targets, LetPrometheusFollowWorkersThatShareACommandLine) {
   Jvm first(DefaultRuntime(), options), second(DefaultRuntime(), options), waiting(DefaultRuntime(), options);
   Jvm bare(DefaultRuntime(), {.agent = false});
   EXPECT_THAT(waiting.process().Stderr(), HasSubstr("each port is already in use"));
-  const HostExporter host({first.process().pid(), second.process().pid(), waiting.process().pid(), bare.process().pid()});
-  const Prometheus prometheus({.configuration = "global: {scrape_interval: 1s}\nscrape_configs: [{job_name: jvm, http_sd_configs: [{url: 'http://" +
-                                                host.port().address() + "/targets', refresh_interval: 1s}]}]"});
+  const HostExporter host(
+      {first.process().pid(), second.process().pid(), waiting.process().pid(), bare.process().pid()});
+  const Prometheus prometheus(
+      {.configuration =
+           "global: {scrape_interval: 1s}\nscrape_configs: [{job_name: jvm, http_sd_configs: [{url: 'http://" +
+           host.port().address() + "/targets', refresh_interval: 1s}]}]"});
   const auto await = [&](const Labels& pid_by_instance) {
     WaitUntil("the workers", [&] {
       Labels seen;
@@ -108,16 +114,23 @@ TEST(Targets, LetPrometheusFollowWorkersThatShareACommandLine) {
 
 TEST(Labels, AreOnEverySeriesAsTextAndFollowAnEdit) {
   const std::string zone = "a: \"b\", {c}\\ é\n${TIER}";
-  const std::string rules = "\nrules: [{pattern: 'app<type=(One)><>Value', name: own, labels: {tier: $1}}, {pattern: 'app<'}]";
+  const std::string rules =
+      "\nrules: [{pattern: 'app<type=(One)><>Value', name: own, labels: {tier: $1}}, {pattern: 'app<'}]";
   Jvm jvm(DefaultRuntime(), {.config = "labels:\n  zone: ${ZONE}\n  tier: x-${TIER:-web}\n  none: ${TIER:-}" + rules,
                              .environment = {"ZONE=" + zone}});
   jvm.Run("Beans.constant One 1");
   const Scrape scrape = jvm.ScrapeUntil("the bean", [](const Scrape& one) { return one.Has("own"); });
-  EXPECT_EQ(std::ranges::count_if(scrape.all(), [&](const Series& one) {
-              return one.labels.at("zone") == zone && one.labels.at("tier") == (one.name == "own" ? "One" : "x-web") && !one.labels.contains("none");
-            }), scrape.all().size());
+  EXPECT_EQ(std::ranges::count_if(scrape.all(),
+                                  [&](const Series& one) {
+                                    return one.labels.at("zone") == zone &&
+                                           one.labels.at("tier") == (one.name == "own" ? "One" : "x-web") &&
+                                           !one.labels.contains("none");
+                                  }),
+            scrape.all().size());
   jvm.files().Write("config.yaml", "labels: {zone: b}" + rules);
-  jvm.ScrapeUntil("the edit", [](const Scrape& one) { return one.Has("own", {{"zone", "b"}}) && one.Has("jvm_threads_current", {{"zone", "b"}}); });
+  jvm.ScrapeUntil("the edit", [](const Scrape& one) {
+    return one.Has("own", {{"zone", "b"}}) && one.Has("jvm_threads_current", {{"zone", "b"}});
+  });
 }
 
 TEST(Paths, AJobWrittenForJmxExporterGetsMetricsAtTheRoot) {
@@ -126,7 +139,8 @@ TEST(Paths, AJobWrittenForJmxExporterGetsMetricsAtTheRoot) {
   EXPECT_EQ(prometheus.QueryUntil("jvm_memory_max_bytes{area='heap'}").at(0).value, 256 * kMiB);
   for (const char* accept : {"", "Accept: */*\r\n", "Accept: text/html,application/xhtml+xml,*/*;q=0.8\r\n"})
     EXPECT_THAT(Get(jvm.port().number(), "/", accept).body, testing::StartsWith("<!doctype html>")) << accept;
-  for (const char* path : {"/prom", "/metrics"}) EXPECT_TRUE(Scrape(Get(jvm.port().number(), path).body).Has("jvm_threads_current"));
+  for (const char* path : {"/prom", "/metrics"})
+    EXPECT_TRUE(Scrape(Get(jvm.port().number(), path).body).Has("jvm_threads_current"));
 }
 
 TEST(DumpOfAPid, AgreesWithJstatAndSaysWhatIsNoJvm) {
@@ -144,7 +158,8 @@ TEST(DumpOfAPid, AgreesWithJstatAndSaysWhatIsNoJvm) {
   Jvm hidden(DefaultRuntime(), {.flags = {"-XX:-UsePerfData"}, .agent = false});
   const Finished bad = RunCommand({CliPath(), "dump", std::to_string(getpid()), "999999999", PidOf(hidden)});
   EXPECT_EQ(bad.status, 1);
-  EXPECT_THAT(bad.err, testing::AllOf(HasSubstr("is not a JVM"), HasSubstr("no such process"), HasSubstr("PerfData is off")));
+  EXPECT_THAT(bad.err,
+              testing::AllOf(HasSubstr("is not a JVM"), HasSubstr("no such process"), HasSubstr("PerfData is off")));
 }
 
 }  // namespace

@@ -25,7 +25,9 @@ TEST(MuslLoader, FindsAllThatTheLibraryNeeds) {
 /// Only conda-forge's JDKs, which are built for an old glibc, need as little as tests/agents/glibc_for_the_jdk.cc has.
 std::vector<Runtime> PortableRuntimes() {
   std::vector<Runtime> all = Runtimes({Gc::kG1}, {17, 25});
-  std::erase_if(all, [](const Runtime& one) { return !fs::exists(kLoader) || fs::canonical(one.jdk.home).string().starts_with("/usr/"); });
+  std::erase_if(all, [](const Runtime& one) {
+    return !fs::exists(kLoader) || fs::canonical(one.jdk.home).string().starts_with("/usr/");
+  });
   return all;
 }
 
@@ -36,7 +38,8 @@ class Musl : public testing::TestWithParam<Runtime> {
     fs::copy_file(TestAgentPath("glibc_for_the_jdk"), shim, fs::copy_options::skip_existing);
     options.launcher = {kLoader, "--preload", shim};
     const fs::path java = fs::canonical(GetParam().jdk.Tool("java"));
-    options.environment.push_back("LD_LIBRARY_PATH=" + (java.parent_path().parent_path() / "lib/server").string() + ":" + folder_.path().string());
+    options.environment.push_back("LD_LIBRARY_PATH=" + (java.parent_path().parent_path() / "lib/server").string() +
+                                  ":" + folder_.path().string());
     return options;
   }
 
@@ -47,9 +50,11 @@ INSTANTIATE_ON(Musl, PortableRuntimes());
 TEST_P(Musl, RunsTheLibraryAndTheJarWithRulesEvidenceLastWordsAndPushes) {
   for (const bool through_jar : {false, true}) {
     const Receiver receiver;
-    Jvm jvm(GetParam(), UnderMusl({.config = "rules: [{pattern: '(?i)APP<type=(\\w+)><>Value', name: app_$1}]\nstate_dir: " + folder_ / "state" +
-                                             "\npush: {url: 'http://" + receiver.address() + "'}",
-                                   .through_jar = through_jar, .gc_log = true}));
+    Jvm jvm(GetParam(),
+            UnderMusl({.config = "rules: [{pattern: '(?i)APP<type=(\\w+)><>Value', name: app_$1}]\nstate_dir: " +
+                                 folder_ / "state" + "\npush: {url: 'http://" + receiver.address() + "'}",
+                       .through_jar = through_jar,
+                       .gc_log = true}));
     const std::string maps = ReadFile("/proc/" + std::to_string(jvm.process().pid()) + "/maps");
     ASSERT_THAT(maps, testing::AllOf(HasSubstr("musl"), testing::Not(HasSubstr("/libc.so.6"))));
     jvm.Run("Beans.constant One 42");

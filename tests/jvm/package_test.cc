@@ -38,8 +38,8 @@ void ExpectWorkingInstallation(const fs::path& prefix) {
   }
   EXPECT_THAT(RunCommand({prefix / "bin/jvm_exporter", "--version"}).out, testing::StartsWith("jvm_exporter "));
 
-  for (const char* file : {"LICENSE", "docs/deploy.md", "rules/tomcat.yaml", "deploy/prometheus/alerts.yaml", "dashboards/json/jvm.json",
-                           "dashboards/provisioning/dashboards/jvm_exporter.yaml"}) {
+  for (const char* file : {"LICENSE", "docs/deploy.md", "rules/tomcat.yaml", "deploy/prometheus/alerts.yaml",
+                           "dashboards/json/jvm.json", "dashboards/provisioning/dashboards/jvm_exporter.yaml"}) {
     EXPECT_EQ(ReadFile(prefix / "share/jvm_exporter" / file), ReadFile(fs::path(SOURCE_DIR) / file)) << file;
     EXPECT_TRUE(fs::exists(prefix / "share/jvm_exporter" / file)) << file;
   }
@@ -72,10 +72,11 @@ TEST(Package, DebServesAJvmAndEnablesNothing) {
 
 TEST(Slow, ABuildOfAGitUrlServesAJvmOnceItsSourceHasGone) {
   const TempDir folder;
-  Process build({"sh", "-ec",
-                 R"sh(cd "$0"; git clone -q "file://$1" source; cmake -S source -B built; cmake --build built -j "$(nproc)"
+  Process build(
+      {"sh", "-ec",
+       R"sh(cd "$0"; git clone -q "file://$1" source; cmake -S source -B built; cmake --build built -j "$(nproc)"
                     cmake --install built --prefix "$PWD/prefix"; rm -rf source built)sh",
-                 folder.path(), SOURCE_DIR});
+       folder.path(), SOURCE_DIR});
   WaitUntil("the build", [&] { return !build.Running(); }, std::chrono::hours(1));
   ASSERT_EQ(build.Wait(), 0) << build.Stderr();
   ExpectWorkingInstallation(folder / "prefix");

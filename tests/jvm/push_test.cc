@@ -24,7 +24,8 @@ constexpr const char* kFailures = "jvm_exporter_push_failures_total";
 class Pushgateway {
  public:
   explicit Pushgateway(const std::string& web = "", Strings curl = {})
-      : scheme_(web.empty() ? "http://" : "https://"), curl_(std::move(curl)),
+      : scheme_(web.empty() ? "http://" : "https://"),
+        curl_(std::move(curl)),
         process_({"prometheus-pushgateway", "--persistence.file=", "--web.listen-address=" + port_.address(),
                   "--web.config.file=" + files_.Write("web.yaml", web)}) {
     WaitUntil("the Pushgateway", [this] { return Scrape().Has("pushgateway_build_info"); });
@@ -64,14 +65,17 @@ TEST(Alone, TheLastCollectionsAndIncidentsOfABatchJobReachAPushgateway) {
                         .config = PushTo(gateway.address(), "job: 'night/ly é', interval: 1h") +
                                   "labels: {zone: 'a: \"b\"'}\nincludeObjectNames: ['app:*']\n"
                                   "thresholds: [{name: spike, pool: heap, above: 25%}]",
-                        .through_jar = through_jar, .gc_log = true});
+                        .through_jar = through_jar,
+                        .gc_log = true});
       jvm.Run("Beans.constant Done 1");
       jvm.ScrapeUntil("the bean", [](const Scrape& scrape) { return scrape.Has("app_Done_Value"); });
-      jvm.Start("Beans.constant Last 7\nHeap.spike 80 1\nHeap.gc 3" + std::string(through_jar ? "\nWorkload.exit 0" : ""));
+      jvm.Start("Beans.constant Last 7\nHeap.spike 80 1\nHeap.gc 3" +
+                std::string(through_jar ? "\nWorkload.exit 0" : ""));
       ASSERT_EQ(jvm.Exit(), 0);
       std::string host = ReadFile("/proc/sys/kernel/hostname");
       host.back() = ':';
-      const Labels group = {{"job", "night/ly é"}, {"zone", "a: \"b\""}, {"instance", host + std::to_string(jvm.process().pid())}};
+      const Labels group = {
+          {"job", "night/ly é"}, {"zone", "a: \"b\""}, {"instance", host + std::to_string(jvm.process().pid())}};
       const Scrape pushed = gateway.Scrape();
       const auto pauses = static_cast<double>(ParseGcLog(jvm.GcLogText()).size());
       EXPECT_EQ(pushed.Sum("jvm_gc_pause_seconds_count", group), pauses);
@@ -112,10 +116,12 @@ TEST(Push, SpeaksMutualTlsWithAPasswordAndChecksTheReceiver) {
   const Certificates files;
   for (const char* name : {"server", "client"}) files.Issue(name);
   files.Issue("stranger", "");
-  const Pushgateway gateway(
-      "basic_auth_users: {prom: '" + std::string(kSecretHash) + "'}\ntls_server_config: {cert_file: " + files / "server.crt" +
-          ", key_file: " + files / "server.key" + ", client_ca_file: " + files / "ca.crt" + ", client_auth_type: RequireAndVerifyClientCert}",
-      {"--cacert", files / "ca.crt", "--cert", files / "client.crt", "--key", files / "client.key", "--user", "prom:secret"});
+  const Pushgateway gateway("basic_auth_users: {prom: '" + std::string(kSecretHash) +
+                                "'}\ntls_server_config: {cert_file: " + files / "server.crt" +
+                                ", key_file: " + files / "server.key" + ", client_ca_file: " + files / "ca.crt" +
+                                ", client_auth_type: RequireAndVerifyClientCert}",
+                            {"--cacert", files / "ca.crt", "--cert", files / "client.crt", "--key",
+                             files / "client.key", "--user", "prom:secret"});
   const auto options = [&](const std::string& authority, const std::string& ca) {
     return JvmOptions{.config = "push: {url: 'https://" + authority + "', tls_config: {ca_file: " + files / ca +
                                 ", cert_file: " + files / "client.crt" + ", key_file: " + files / "client.key" + "}}",
@@ -132,7 +138,8 @@ TEST(Push, SpeaksMutualTlsWithAPasswordAndChecksTheReceiver) {
   }
   EXPECT_FALSE(gateway.Scrape().Has("jvm_application_info"));
   EXPECT_EQ(wrong_password.Exit(), 0);
-  EXPECT_EQ(wrong_password.process().Stderr(), "jvm_exporter: cannot push to https://" + gateway.address() + ": it answers with status 401\n");
+  EXPECT_EQ(wrong_password.process().Stderr(),
+            "jvm_exporter: cannot push to https://" + gateway.address() + ": it answers with status 401\n");
 
   const Jvm right(DefaultRuntime(), options("prom:${PASSWORD}@127.0.0.1" + port, "ca.crt"));
   WaitUntil("the push", [&] { return gateway.Scrape().Has("jvm_application_info"); });
@@ -140,14 +147,16 @@ TEST(Push, SpeaksMutualTlsWithAPasswordAndChecksTheReceiver) {
 
 TEST(Push, RetriesWhatItsProtocolSaysAndHonoursRetryAfter) {
   const Receiver receiver({"503 Busy", "429 Slow\r\nRetry-After: 2", "200 OK"}), refusing({"500 Oops"});
-  Jvm jvm(DefaultRuntime(), {.config = PushTo(receiver.address(), "protocol: otlp, interval: 1h, headers: {X-Key: '${KEY}'}"),
-                             .environment = {"KEY=a: b"}});
+  Jvm jvm(DefaultRuntime(),
+          {.config = PushTo(receiver.address(), "protocol: otlp, interval: 1h, headers: {X-Key: '${KEY}'}"),
+           .environment = {"KEY=a: b"}});
   Jvm refused(DefaultRuntime(), {.config = PushTo(refusing.address(), "protocol: otlp, interval: 1h")});
   AwaitFailure(refused, "refused");
   const auto requests = receiver.Await(3);
   EXPECT_THAT(requests[0].head, testing::AllOf(StartsWith("POST /v1/metrics "), HasSubstr("\r\nX-Key: a: b\r\n")));
   EXPECT_GE(requests[2].time - requests[1].time, 2s);
-  const Scrape after = jvm.ScrapeUntil("the count", [](const Scrape& one) { return one.Sum("jvm_exporter_pushes_total") == 1; });
+  const Scrape after =
+      jvm.ScrapeUntil("the count", [](const Scrape& one) { return one.Sum("jvm_exporter_pushes_total") == 1; });
   EXPECT_EQ(after.Value(kFailures, {{"reason", "refused"}}), 2);
   EXPECT_EQ(refusing.Await(1).size(), 1);
 }
@@ -160,7 +169,8 @@ TEST(Push, ToAReceiverThatIsDownOrSilentIsCountedAndDoesNotKeepTheJvmAlive) {
   AwaitFailure(alone, "unreachable");
   AwaitFailure(impatient, "timeout");
   EXPECT_EQ(alone.Exit(), 0);
-  EXPECT_EQ(alone.process().Stderr(), "jvm_exporter: cannot push to http://" + down.address() + ": Connection refused\n");
+  EXPECT_EQ(alone.process().Stderr(),
+            "jvm_exporter: cannot push to http://" + down.address() + ": Connection refused\n");
 
   const Receiver stuck({""});
   Jvm patient(DefaultRuntime(), {.config = PushTo(stuck.address(), "timeout: 24h")});
@@ -197,16 +207,19 @@ request = ExportMetricsServiceRequest.FromString(open(sys.argv[1], 'rb').read())
 size = request.ByteSize()
 request.DiscardUnknownFields()
 assert size == request.ByteSize()
-print(MessageToJson(request)))", files.Write("body", body)});
+print(MessageToJson(request)))",
+                                         files.Write("body", body)});
     if (decoded.status != 0) throw std::runtime_error(decoded.err);
     json all = json::parse(decoded.out).at("resourceMetrics").at(0);
-    for (const json& metric : json(all.at("scopeMetrics").at(0).at("metrics"))) all[metric.at("name").get<std::string>()] = metric;
+    for (const json& metric : json(all.at("scopeMetrics").at(0).at("metrics")))
+      all[metric.at("name").get<std::string>()] = metric;
     return all;
   }
 
   static Labels Attributes(const json& owner) {
     Labels labels;
-    for (const json& one : owner.value("attributes", json::array())) labels[one.at("key")] = one.at("value").at("stringValue");
+    for (const json& one : owner.value("attributes", json::array()))
+      labels[one.at("key")] = one.at("value").at("stringValue");
     return labels;
   }
 
@@ -217,16 +230,22 @@ print(MessageToJson(request)))", files.Write("body", body)});
 };
 
 TEST_F(Otlp, HasWhatAScrapeHasUnderJmxExportersKeys) {
-  Jvm jvm(DefaultRuntime(Gc::kSerial),
-          {.config = "labels: {zone: eu}\nincludeObjectNames: ['app:*']\nopenTelemetry: {endpoint: 'http://" + receiver_.address() +
-                     "', protocol: http/protobuf, interval: 1, serviceName: shop, serviceNamespace: retail, serviceInstanceId: i,"
-                     " serviceVersion: '2', resourceAttributes: {a.b: c}}"});
+  Jvm jvm(
+      DefaultRuntime(Gc::kSerial),
+      {.config =
+           "labels: {zone: eu}\nincludeObjectNames: ['app:*']\nopenTelemetry: {endpoint: 'http://" +
+           receiver_.address() +
+           "', protocol: http/protobuf, interval: 1, serviceName: shop, serviceNamespace: retail, serviceInstanceId: i,"
+           " serviceVersion: '2', resourceAttributes: {a.b: c}}"});
   jvm.Run("Beans.constant One 42");
   jvm.Run("Heap.gc 3");
   const Scrape scrape = jvm.FreshScrape("gc_collections");
   const json pushed = Next();
-  EXPECT_EQ(Attributes(pushed.at("resource")), (Labels{{"service.name", "shop"}, {"service.namespace", "retail"},
-                                                       {"service.instance.id", "i"}, {"service.version", "2"}, {"a.b", "c"}}));
+  EXPECT_EQ(Attributes(pushed.at("resource")), (Labels{{"service.name", "shop"},
+                                                       {"service.namespace", "retail"},
+                                                       {"service.instance.id", "i"},
+                                                       {"service.version", "2"},
+                                                       {"a.b", "c"}}));
   EXPECT_EQ(pushed.at("app_One_Value").at("gauge").at("dataPoints").at(0).at("asDouble"), 42);
   const json& sum = pushed.at("jvm_gc_compactions_total").at("sum");
   EXPECT_EQ(sum.at("isMonotonic"), true);
@@ -237,13 +256,15 @@ TEST_F(Otlp, HasWhatAScrapeHasUnderJmxExportersKeys) {
   EXPECT_NEAR(Whole(compactions.at("startTimeUnixNano")) / 1e9, scrape.Value("process_start_time_seconds"), 60);
   EXPECT_GT(Whole(compactions.at("timeUnixNano")), Whole(compactions.at("startTimeUnixNano")));
   for (const json& point : pushed.at("jvm_gc_collection_seconds").at("summary").at("dataPoints"))
-    EXPECT_EQ(Whole(point.value("count", json("0"))), scrape.Value("jvm_gc_collection_seconds_count", Attributes(point)));
+    EXPECT_EQ(Whole(point.value("count", json("0"))),
+              scrape.Value("jvm_gc_collection_seconds_count", Attributes(point)));
   EXPECT_EQ(pushed.at("jvm_gc_pause_seconds").at("unit"), "s");
   for (const json& point : pushed.at("jvm_gc_pause_seconds").at("histogram").at("dataPoints")) {
     const std::vector<Series> buckets = scrape.Select("jvm_gc_pause_seconds_bucket", Attributes(point));
     ASSERT_EQ(point.at("bucketCounts").size(), buckets.size());
     double below = 0;
-    for (std::size_t i = 0; i < buckets.size(); ++i) EXPECT_EQ(below += Whole(point.at("bucketCounts").at(i)), buckets[i].value);
+    for (std::size_t i = 0; i < buckets.size(); ++i)
+      EXPECT_EQ(below += Whole(point.at("bucketCounts").at(i)), buckets[i].value);
     EXPECT_EQ(point.at("explicitBounds").at(0), std::stod(buckets[0].labels.at("le")));
     EXPECT_EQ(point.at("sum"), scrape.Value("jvm_gc_pause_seconds_sum", Attributes(point)));
   }
@@ -251,10 +272,12 @@ TEST_F(Otlp, HasWhatAScrapeHasUnderJmxExportersKeys) {
 }
 
 TEST_F(Otlp, PutsAPauseInItsExponentialBucket) {
-  Jvm jvm(DefaultRuntime(Gc::kSerial), {.config = PushTo(receiver_.address(), "protocol: otlp, interval: 200ms") + "native_histograms: true"});
+  Jvm jvm(DefaultRuntime(Gc::kSerial),
+          {.config = PushTo(receiver_.address(), "protocol: otlp, interval: 200ms") + "native_histograms: true"});
   jvm.Run("Heap.gc 1");
   const json points = Next().at("jvm_gc_pause_seconds").at("exponentialHistogram").at("dataPoints");
-  const json point = *std::ranges::find(points, "MarkSweepCompact", [](const json& one) { return Attributes(one).at("gc"); });
+  const json point =
+      *std::ranges::find(points, "MarkSweepCompact", [](const json& one) { return Attributes(one).at("gc"); });
   EXPECT_EQ(point.at("positive").at("bucketCounts"), json({"1"}));
   EXPECT_EQ(point.at("positive").at("offset"),
             std::ceil(std::log2(point.at("sum").get<double>()) * (1 << point.at("scale").get<int>())) - 1);

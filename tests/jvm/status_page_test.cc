@@ -31,7 +31,8 @@ void ExpectNothingCutOff(const Browser& page) {
     return [...document.querySelectorAll('body *')].filter((one) => {
       const box = one.getBoundingClientRect(), room = one.closest('section')?.getBoundingClientRect().right ?? width;
       return box.width > 0 && (box.left < 0 || box.right > Math.min(width, room) + 0.5);
-    }).map((one) => one.outerHTML.slice(0, 80)).join('\n'))"), "");
+    }).map((one) => one.outerHTML.slice(0, 80)).join('\n'))"),
+            "");
 }
 
 class StatusPageIn : public testing::TestWithParam<Engine> {
@@ -50,17 +51,22 @@ TEST_P(StatusPageIn, WorksOverTlsWithAPasswordAndSaysWhenThatIsRefused) {
   const ReservedPort port;
   const auto write = [&](const std::string& user) {
     return folder.Write("config.yaml", "labels: {zone: <b>eu}\nbasic_auth_users: {" + user + ": '" + kSecretHash +
-                                           "'}\ntls_server_config: {cert_file: " + files / "server.crt" + ", key_file: " + files / "server.key" + "}");
+                                           "'}\ntls_server_config: {cert_file: " + files / "server.crt" +
+                                           ", key_file: " + files / "server.key" + "}");
   };
   Jvm jvm(DefaultRuntime(), {.argument = port.address() + ":" + write("prom")});
   const Browser page("https://prom:secret@" + port.address() + "/", GetParam());
   ExpectBadge(page, "Running", "good");
   EXPECT_EQ(page.Text("h1"), "Workload");
   page.Await("#about", " · G1 · up ");
-  EXPECT_THAT(page.Text("#about"), ContainsRegex("^pid " + std::to_string(jvm.process().pid()) + " on .* JDK [0-9].* zone=<b>eu"));
+  EXPECT_THAT(page.Text("#about"),
+              ContainsRegex("^pid " + std::to_string(jvm.process().pid()) + " on .* JDK [0-9].* zone=<b>eu"));
   EXPECT_THAT(page.Text(".summary"), ContainsRegex("The heap is [0-9]+% full: .* of 256 MiB"));
   EXPECT_EQ(page.Run("return document.querySelectorAll('.half svg').length"), 4);
-  EXPECT_EQ(page.Run("return performance.getEntriesByType('resource').every(({name}) => new URL(name).host === location.host)"), true);
+  EXPECT_EQ(
+      page.Run(
+          "return performance.getEntriesByType('resource').every(({name}) => new URL(name).host === location.host)"),
+      true);
   write("another");
   page.Await("#outage", "The login was refused");
   EXPECT_EQ(page.Text("#state"), "Login refused");
@@ -73,7 +79,8 @@ TEST_P(StatusPageIn, KeepsScrollFocusSelectionAndClicksWhileItRefreshes) {
   const Browser page(AddressOf(jvm.port()), GetParam());
   ExpectBadge(page, "Deadlock", "bad");
   EXPECT_THAT(page.Await(".timeline details[open] pre", "at "), HasSubstr("Causes."));
-  page.Run("window.button = $('.copy'); button.focus(); scrollTo(0, 300); getSelection().selectAllChildren($('.tile b'))");
+  page.Run(
+      "window.button = $('.copy'); button.focus(); scrollTo(0, 300); getSelection().selectAllChildren($('.tile b'))");
   const std::string state = "return [scrollY > 0, document.activeElement === button, String(getSelection())]";
   const nlohmann::json before = page.Run(state);
   EXPECT_THAT(before.dump(), ContainsRegex(R"(^\[true,true,"[0-9])"));
@@ -98,11 +105,13 @@ TEST(StatusPage, ShowsAFreezeWhileItLastsAndAfterwards) {
   page.Await(".timeline", "so far");
   EXPECT_THAT(page.Text("table"), HasSubstr("G1 Old Gen"));
   WaitUntil("the history to have the freeze", [&] {
-    const auto moments = nlohmann::json::parse(Get(jvm.port().number(), "/history").body).at("jvms").at(0).at("moments");
+    const auto moments =
+        nlohmann::json::parse(Get(jvm.port().number(), "/history").body).at("jvms").at(0).at("moments");
     return std::ranges::count_if(moments, [](const auto& one) { return one.value("stalled_seconds", 0.) > 5; }) > 1;
   });
   freezer.Thaw(jvm);
-  EXPECT_THAT(page.Await(".timeline", "The JVM was stopped for "), ContainsRegex("^[0-9]{2}:[0-9]{2}:[0-9]{2} .* for [0-9.]+ (s|min)"));
+  EXPECT_THAT(page.Await(".timeline", "The JVM was stopped for "),
+              ContainsRegex("^[0-9]{2}:[0-9]{2}:[0-9]{2} .* for [0-9.]+ (s|min)"));
   page.Await(".findings", "The JVM was stopped for ");
   EXPECT_EQ(page.Run("return document.querySelector('svg rect.stop').getBoundingClientRect().width > 10"), true);
   EXPECT_THAT(page.Text("svg .incident"), HasSubstr("The JVM was stopped"));
@@ -116,21 +125,28 @@ TEST(StatusPage, ShowsAFreezeWhileItLastsAndAfterwards) {
 
 TEST(StatusPage, StillHasACrossingAfterManyCollectionsAndFitsAPhone) {
   const TempDir state;
-  const JvmOptions options{.config = kSpike + std::string("includeObjectNames: ['app:*']\nstate_dir: ") + state.path().string()};
+  const JvmOptions options{.config = kSpike + std::string("includeObjectNames: ['app:*']\nstate_dir: ") +
+                                     state.path().string()};
   {
     Jvm before(DefaultRuntime(), options);
     before.Run("Heap.spike 100 1");
-    WaitUntil("its last words", [&] { return RunCommand({CliPath(), "report", state.path()}).out.find("spike") != std::string::npos; });
+    WaitUntil("its last words",
+              [&] { return RunCommand({CliPath(), "report", state.path()}).out.find("spike") != std::string::npos; });
   }
   Jvm jvm(DefaultRuntime(), options);
-  for (const char* command : {"Heap.spike 80 1", "Heap.gc 600", "Beans.slow Slow 30", "Beans.throwing Bad", "Beans.counting One"}) jvm.Run(command);
+  for (const char* command :
+       {"Heap.spike 80 1", "Heap.gc 600", "Beans.slow Slow 30", "Beans.throwing Bad", "Beans.counting One"})
+    jvm.Run(command);
   jvm.ScrapeUntil("the beans", [](const Scrape& scrape) { return scrape.Has("app_One_Value"); });
   const std::string calls = jvm.Run("Beans.calls");
   const Browser page(AddressOf(jvm.port()), Engine::kChromium, 375);
-  EXPECT_THAT(page.Await(".timeline", "The run before probably was killed"),
-              ContainsRegex("G1 Old Gen crossed the threshold spike: 8[0-9.]+ MiB, above 64 MiB(.|\n)*killed(.|\n)*spike: 10[0-9] MiB"));
+  EXPECT_THAT(
+      page.Await(".timeline", "The run before probably was killed"),
+      ContainsRegex(
+          "G1 Old Gen crossed the threshold spike: 8[0-9.]+ MiB, above 64 MiB(.|\n)*killed(.|\n)*spike: 10[0-9] MiB"));
   page.Await(".findings", "crossed its threshold spike");
-  EXPECT_THAT(page.Text("[data-key='MBeans and rules'] table"), ContainsRegex("app:type=Badthrew\nSlowest beansTimeapp:type=Slow"));
+  EXPECT_THAT(page.Text("[data-key='MBeans and rules'] table"),
+              ContainsRegex("app:type=Badthrew\nSlowest beansTimeapp:type=Slow"));
   ExpectNothingCutOff(page);
   page.AwaitRefresh();
   EXPECT_EQ(jvm.Run("Beans.calls"), calls);
@@ -160,7 +176,8 @@ TEST_P(HostPage, ListsANearlyFullJvmFirstAndFilters) {
   const Browser page(AddressOf(host.port()), Engine::kChromium, 375);
   ExpectBadge(page, "1 of 2 JVMs to check", "bad");
   const std::string collector = GetParam().gc == Gc::kZgc ? "ZGC" : "Shenandoah";
-  EXPECT_THAT(page.Text("tr:nth-child(2) td"), ContainsRegex("^Workload .*\nAt the last pause .* 9[0-9]%.*\n17.*\n" + collector + "\n[a-z0-9]"));
+  EXPECT_THAT(page.Text("tr:nth-child(2) td"),
+              ContainsRegex("^Workload .*\nAt the last pause .* 9[0-9]%.*\n17.*\n" + collector + "\n[a-z0-9]"));
   ExpectNothingCutOff(page);
   page.Type("#filter", "g1 TOOL");
   page.AwaitRefresh();

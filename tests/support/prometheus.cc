@@ -59,9 +59,12 @@ VictoriaMetrics::VictoriaMetrics() {
 }
 
 Prometheus::Prometheus(const PrometheusOptions& options) {
-  Strings command = {"prometheus", "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
-         "--storage.tsdb.path=" + (files_ / "data"), "--web.listen-address=" + port_.address(), "--log.level=warn",
-         "--rules.alert.resend-delay=1s"};
+  Strings command = {"prometheus",
+                     "--config.file=" + files_.Write("prometheus.yaml", Configuration(options)),
+                     "--storage.tsdb.path=" + (files_ / "data"),
+                     "--web.listen-address=" + port_.address(),
+                     "--log.level=warn",
+                     "--rules.alert.resend-delay=1s"};
   command.insert(command.end(), options.flags.begin(), options.flags.end());
   Start(command, "/-/ready");
 }

@@ -31,7 +31,8 @@ labels: {a: "<${ODD}>", b: "$${ODD} $5", c: "${EMPTY}", d: 010}
 rules: [{pattern: '(?<TOKEN>.*)', name: "${TOKEN}"}])");
   EXPECT_EQ(config.web.listen, (ListenAddress{"127.0.0.1", 9404, 9420}));
   EXPECT_EQ(config.state_dir, "/var/hunter2");
-  EXPECT_EQ(config.web.labels, (std::map<std::string, std::string>{{"a", "<a: \"b\", ${ODD}>"}, {"b", "${ODD} $5"}, {"d", "010"}}));
+  EXPECT_EQ(config.web.labels,
+            (std::map<std::string, std::string>{{"a", "<a: \"b\", ${ODD}>"}, {"b", "${ODD} $5"}, {"d", "010"}}));
   EXPECT_THAT(Schema(AllSources()).Text(config), HasSubstr("${TOKEN}"));
   EXPECT_EQ(ParseConfig(Schema(AllSources()).Text(config)), config);
 }
@@ -74,17 +75,20 @@ TEST_F(FleetKeys, NameTheCauseOfEachMistakeAndNoSecret) {
   };
   for (const auto& [text, cause] : mistakes) {
     EXPECT_THAT([&file = text] { ParseConfig(file); },
-                testing::ThrowsMessage<ConfigError>(testing::AllOf(HasSubstr(cause), Not(HasSubstr("hunter2"))))) << text;
+                testing::ThrowsMessage<ConfigError>(testing::AllOf(HasSubstr(cause), Not(HasSubstr("hunter2")))))
+        << text;
   }
 }
 
 TEST_F(FleetKeys, WriteBackPushingWithoutItsSecrets) {
   for (const char* text : {"push: {url: 'HTTPS://me:${TOKEN}@[::1]/a/', headers: {Key: '${TOKEN}'}}",
-                           "openTelemetry: {endpoint: 'https://me:hunter2@[::1]:443/a', protocol: http/protobuf, headers: {Key: hunter2}}"}) {
+                           "openTelemetry: {endpoint: 'https://me:hunter2@[::1]:443/a', protocol: http/protobuf, "
+                           "headers: {Key: hunter2}}"}) {
     const Config config = ParseConfig(text);
     EXPECT_EQ(config.push->url, (Url{true, "me:hunter2", "::1", 443, "/a"}));
     EXPECT_EQ(config.push->headers.at("Key"), "hunter2");
-    EXPECT_THAT(Schema(AllSources()).Text(config), testing::AllOf(HasSubstr("https://<secret>@[::1]/a"), Not(HasSubstr("hunter2"))));
+    EXPECT_THAT(Schema(AllSources()).Text(config),
+                testing::AllOf(HasSubstr("https://<secret>@[::1]/a"), Not(HasSubstr("hunter2"))));
   }
 }
 

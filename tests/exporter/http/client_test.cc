@@ -12,7 +12,8 @@ TEST(ReplyHead, HasTheFinalStatusAndHowLongToWait) {
   // 1994-11-06 08:49:07, by `date -d @784111747`.
   const WallTime now(784'111'747s);
   const auto wait = [now](const std::string& value) {
-    return ParseReplyHead("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.0 503 No\r\nretry-AFTER: " + value + "\r\n\r\n", now)->retry_after;
+    return ParseReplyHead("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.0 503 No\r\nretry-AFTER: " + value + "\r\n\r\n", now)
+        ->retry_after;
   };
   EXPECT_EQ(wait("7"), 7s);
   EXPECT_EQ(wait("Sun, 06 Nov 1994 08:49:37 GMT"), 30s);

@@ -64,7 +64,8 @@ TEST_F(HostStatusPage, HasTheTroubledFirstAndTheirTextAsText) {
   page.Await("h1", name + " (pid 2)");
   EXPECT_EQ(page.Text("#state"), "Above a threshold");
   EXPECT_THAT(page.Text(".finding"), HasSubstr("Cannot read " + name + ": " + name));
-  EXPECT_THAT(page.Text(".timeline"), HasSubstr("20 min ago" + name + " crossed the threshold " + name + ": 3 MiB, above 2 MiB"));
+  EXPECT_THAT(page.Text(".timeline"),
+              HasSubstr("20 min ago" + name + " crossed the threshold " + name + ": 3 MiB, above 2 MiB"));
   EXPECT_EQ(page.Run("return $('.bar .used.warn').style.width"), "75%");
   EXPECT_THAT(page.Text(".pause title"), HasSubstr(": 3 ms\n" + name));
   EXPECT_THAT(page.Text("body"), Not(HasSubstr("calm")));
@@ -79,7 +80,8 @@ TEST_F(HostStatusPage, ShowsTheJvmThatTheAddressNamesWhateverIsSelected) {
   const Browser page(Address() + "#app=calm&pid=1");
   page.Await("main", "1 MiB");
   EXPECT_EQ(page.Text("#state"), "Stalls not watched");
-  page.Run("getSelection().selectAllChildren($('main')); location.hash = new URLSearchParams({app: " + nlohmann::json(kMarkup).dump() + ", pid: 2})");
+  page.Run("getSelection().selectAllChildren($('main')); location.hash = new URLSearchParams({app: " +
+           nlohmann::json(kMarkup).dump() + ", pid: 2})");
   EXPECT_THAT(page.Await("main", "3 MiB"), Not(HasSubstr("calm")));
   page.Run("location.hash = 'app=calm&pid=3'");
   page.Await("main", "That JVM is no longer here.");

@@ -15,8 +15,11 @@ std::string Listed(const std::string& host, bool in_a_container, bool asker_is_l
   const TempDir procfs;
   procfs.Write("7/maps", "7f00-7f01 ---p 00000000 00:01 5 /memfd:jvm_exporter 1 https " + host + " 9404 (deleted)\n");
   procfs.Write("7/net/fib_trie",
-               "Main:\n  |-- 127.0.0.1\n     /32 host LOCAL\n  |-- 172.17.0.0\n     /16 link UNICAST\n  |-- 172.17.0.2\n     /32 host LOCAL\n");
-  procfs.Write("7/net/if_inet6", "fd000000000000000000000000000002 02 40 00 80 eth0\nfe800000000000000000000000000002 02 40 20 80 eth0\n");
+               "Main:\n  |-- 127.0.0.1\n     /32 host LOCAL\n  |-- 172.17.0.0\n     /16 link UNICAST\n  |-- "
+               "172.17.0.2\n     /32 host LOCAL\n");
+  procfs.Write(
+      "7/net/if_inet6",
+      "fd000000000000000000000000000002 02 40 00 80 eth0\nfe800000000000000000000000000002 02 40 20 80 eth0\n");
   fs::create_directory(procfs / "7/ns");
   fs::create_symlink(in_a_container ? "net:[1]" : fs::read_symlink("/proc/self/ns/net"), procfs / "7/ns/net");
   const std::optional<AgentTarget> agent = FindAgentIn({.process = {procfs.path(), 7}, .user = "me", .app = "a\"b"});
