@@ -62,7 +62,9 @@ TEST_P(Rules, OfEachKindGiveWhatTheBeansHoldByTheFastPathAndByThePublicOne) {
   EXPECT_FALSE(later.Has("kafka_log_log_size", {{"topic", "orders.region-0"}}));
   EXPECT_EQ(LinesOf(AwaitSeries(custom, "kafka_log_log_size", fresh), "kafka_"), LinesOf(later, "kafka_"));
   for (Jvm* jvm : {&fast, &custom}) {
-    EXPECT_THAT(jvm->process().Stdout(), Not(HasSubstr("WARNING")));
+    // JDK 8's own native method fails the check, whoever makes the platform server.
+    const std::regex of_the_jdk("WARNING.*\n\tat sun.management.DiagnosticCommandImpl");
+    EXPECT_THAT(std::regex_replace(jvm->process().Stdout(), of_the_jdk, ""), Not(HasSubstr("WARNING")));
     EXPECT_THAT(jvm->process().Stderr(), IsEmpty());
   }
 }

@@ -63,10 +63,12 @@ public final class Servers {
     context.addServletMappingDecoded("/*", "tenant");
   }
 
-  public static void redeploy() {
+  public static void redeploy() throws Exception {
     Context context = (Context) tomcat.getHost().findChild("/shop9");
     loaders.add(new WeakReference<>(context.getLoader().getClassLoader()));
-    context.reload();
+    tomcat.getHost().removeChild(context);
+    deploy("/shop9");
+    ((Wrapper) tomcat.getHost().findChild("/shop9").findChild("tenant")).load();
   }
 
   /** Of the applications that have been replaced. */
