@@ -1,5 +1,6 @@
 #include "exporter/config/agent_argument.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "exporter/config/setting.h"
@@ -12,16 +13,15 @@ constexpr std::size_t kNone = std::string_view::npos;
 
 /// The length of the address that `argument` starts with; 0 if it is only a file.
 std::size_t AddressLength(std::string_view argument) {
-  const auto field_end = [&](std::size_t start) { return std::min(argument.find(':', start), argument.size()); };
-  const auto is_port = [&](std::size_t start) {
-    return start < field_end(start) && IsPortOrRange(argument.substr(start, field_end(start) - start));
-  };
+  const std::string whole(argument);
+  const bool is_ipv6 = whole.starts_with('[');
+  const std::size_t colon = whole.find(':', is_ipv6 ? whole.find(']') : 0);
+  const std::string first = whole.substr(0, colon);
+  const std::string second = colon != kNone ? whole.substr(colon + 1, whole.find(':', colon + 1) - colon - 1) : "";
   // A host may be called 10-20.
-  if (is_port(0) && (argument.substr(0, field_end(0)).find('-') == kNone || !is_port(field_end(0) + 1)))
-    return field_end(0);
-  const bool is_ipv6 = argument.starts_with('[');
-  const std::size_t port = field_end(is_ipv6 ? argument.find(']') : 0) + 1;
-  return is_ipv6 || (is_port(port) && argument.find('/') > port) ? field_end(port) : 0;
+  if (IsPortOrRange(first) && (first.find('-') == kNone || !IsPortOrRange(second))) return first.size();
+  const bool has_host = is_ipv6 || (IsPortOrRange(second) && first.find('/') == kNone);
+  return has_host ? std::min(first.size() + 1 + second.size(), whole.size()) : 0;
 }
 
 /// Rewrites the hosts that only Java reads so: a name or IPv4 address in brackets, and 0 for 0.0.0.0.

@@ -70,12 +70,12 @@ struct WebConfig {
   bool legacy_names = false;
   /// Serves the metrics as well as /metrics does; empty for none.
   std::string metrics_path;
-  /// For every series. No value is empty.
-  std::map<std::string, std::string> labels{};
-  bool native_histograms = false;
   std::optional<TlsConfig> tls;
   Users basic_auth_users;
   HttpServer http_server;
+  /// For every series. No value is empty.
+  std::map<std::string, std::string> labels{};
+  bool native_histograms = false;
 
   bool operator==(const WebConfig&) const = default;
 };
