@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "tests/support/prometheus.h"
 #include "tests/support/servers.h"
 #include "tests/support/wait.h"
