@@ -27,6 +27,8 @@ std::string AppFromPerfData(const PerfData& perf) {
 
 std::string AppFromProperties(std::string_view command, std::string_view class_path) {
   // The command joins its words with spaces, which a jar's path may have too. Under -jar that path is the class path.
+  // JDK 8 appends each -javaagent to it.
+  class_path = class_path.substr(0, class_path.find(':'));
   const bool runs_jar = !class_path.empty() && (std::string(command) + " ").starts_with(std::string(class_path) + " ");
   return LastPart(runs_jar ? class_path : command.substr(0, command.find(' ')));
 }

@@ -30,7 +30,10 @@ jobject JNICALL InterceptorOf(JNIEnv* env, jclass /*internals*/, jobject server)
 jobject JNICALL BeanOf(JNIEnv* env, jclass /*internals*/, jobject interceptor, jobject name) {
   jmethodID method = env->GetMethodID(env->GetObjectClass(interceptor), "getMBean",
                                       "(Ljavax/management/ObjectName;)Ljavax/management/DynamicMBean;");
-  return method != nullptr ? env->CallObjectMethod(interceptor, method, name) : nullptr;
+  if (method == nullptr) return nullptr;
+  jobject bean = env->CallObjectMethod(interceptor, method, name);
+  // Java gets the exception in any case, but JDK 8's -Xcheck:jni remembers past the return that nobody looked.
+  return env->ExceptionCheck() == JNI_TRUE ? nullptr : bean;
 }
 
 jobject JNICALL Wrap(JNIEnv* env, jclass /*internals*/, jobject bean, jclass type) {

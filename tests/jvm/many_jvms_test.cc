@@ -149,7 +149,8 @@ TEST(DumpOfAPid, AgreesWithJstatAndSaysWhatIsNoJvm) {
   const Finished dump = RunCommand({CliPath(), "dump", PidOf(jvm)});
   EXPECT_EQ(dump.status, 0);
   const Scrape scrape(dump.out);
-  const std::string counters = RunCommand({DefaultRuntime().jdk.Tool("jstat"), "-snap", PidOf(jvm)}).out;
+  const std::string counters =
+      RunCommand({DefaultRuntime().jdk.Tool("jstat"), "-J-Djstat.showUnsupported=true", "-snap", PidOf(jvm)}).out;
   EXPECT_THAT(counters, HasSubstr("sun.gc.collector.1.invocations=4\n"));
   EXPECT_EQ(scrape.Value("jvm_gc_collection_seconds_count", {{"gc", "MarkSweepCompact"}, {"pid", PidOf(jvm)}}), 4);
   EXPECT_GT(scrape.Value("process_resident_memory_bytes"), kMiB);

@@ -177,7 +177,7 @@ TEST_P(HostPage, ListsANearlyFullJvmFirstAndFilters) {
   ExpectBadge(page, "1 of 2 JVMs to check", "bad");
   const std::string collector = GetParam().gc == Gc::kZgc ? "ZGC" : "Shenandoah";
   EXPECT_THAT(page.Text("tr:nth-child(2) td"),
-              ContainsRegex("^Workload .*\nAt the last pause .* 9[0-9]%.*\n17.*\n" + collector + "\n[a-z0-9]"));
+              ContainsRegex("^Workload .*\n.*heap .* at (89|9[0-9])%.*\n17.*\n" + collector + "\n[a-z0-9]"));
   ExpectNothingCutOff(page);
   page.Type("#filter", "g1 TOOL");
   page.AwaitRefresh();

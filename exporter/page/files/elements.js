@@ -87,7 +87,7 @@ export const count = (value) => value?.toLocaleString() ?? UNKNOWN;
 export const percent = (part, whole) => (part === undefined || !whole ? UNKNOWN : `${Math.round(100 * part / whole)}%`);
 
 /** @param {number} seconds */
-export const ago = (seconds) => `${duration(Math.max(1, Math.round(seconds)))} ago`;
+export const ago = (seconds) => `${duration(seconds < 60 ? Math.max(1, Math.round(seconds)) : 60 * Math.floor(seconds / 60))} ago`;
 
 /**
  * The time of day, after the date if that is not today's.

@@ -2,6 +2,7 @@
 // those of the shipped alerts: `bad` is critical there. The page does not wait as they do, and predicts nothing.
 
 import {ago, bytes, duration, percent} from './elements.js';
+import {collector, heap} from './overview.js';
 
 /** @typedef {import('./data.js').Jvm} Jvm */
 /** @typedef {{tone: 'good' | 'warn' | 'bad' | 'quiet', badge: string, text: string, suspect?: string}} Finding */
@@ -101,23 +102,24 @@ function* limits(jvm) {
       jvm.value('jvm_container_memory_limit_bytes'), 0.95],
     ['bad', 'Out of descriptors', 'Open descriptors are at', jvm.value('process_open_fds'), jvm.value('process_max_fds'), 0.9],
   ];
-  const heap = jvm.value('jvm_memory_max_bytes', {area: 'heap'});
+  const whole = heap(jvm);
+  // Host mode cannot tell their live data. A healthy Shenandoah collects by 85%, and ZGC mostly well before 90%.
+  const share = {ZGC: 0.9, Shenandoah: 0.87}[jvm.identity.has('pid') ? collector(jvm) ?? '' : ''];
+  if (share) levels.push(['bad', 'Heap full', whole.isOld ? 'At the last pause the heap was at' : 'The heap is at', whole.used, whole.max, share]);
   for (const {labels: {pool = ''}, value: max} of jvm.all('jvm_memory_pool_max_bytes')) {
     const used = jvm.value('jvm_memory_pool_used_bytes', {pool});
     const atPause = jvm.value('jvm_memory_pool_last_pause_used_bytes', {pool});
     const live = jvm.value('jvm_gc_live_data_bytes');
     if (/^(Metaspace|Compressed Class Space)$/.test(pool)) {
       levels.push(['warn', 'Metaspace full', `${pool} is at`, used ?? atPause, max, 0.9]);
-    } else if (OLD_POOL.test(pool) && live === undefined && used === undefined) {
-      levels.push(['bad', 'Heap full', `At the last pause ${pool} was at`, atPause, max, 0.9]);
     } else if (OLD_POOL.test(pool)) {
       // A full old pool beside a large young one still leaves room.
-      const share = Math.min(0.98, 0.9 * Math.max(max, heap ?? max) / max);
-      levels.push(['bad', 'Heap full', `After GC ${pool} is still at`, live, max, share]);
+      const most = Math.min(0.98, 0.9 * Math.max(max, whole.max ?? max) / max);
+      levels.push(['bad', 'Heap full', `After GC ${pool} is still at`, live, max, most]);
     }
   }
-  for (const [tone, badge, words, used = 0, max = 0, share] of levels) {
-    if (max > 0 && used > share * max) yield {tone, badge, text: `${words} ${percent(used, max)} of its limit.`};
+  for (const [tone, badge, words, used = 0, max = 0, most] of levels) {
+    if (max > 0 && used > most * max) yield {tone, badge, text: `${words} ${percent(used, max)} of its limit.`};
   }
 }
 
