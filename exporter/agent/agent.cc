@@ -91,6 +91,7 @@ void Agent::PushOnceMore(bool jvm_runs) noexcept {
   const Clock::time_point began = Clock::now();
   if (jvm_runs) instruments_.TakeLastSample(began + kForTheLastSample);
   is_exiting_ = true;
+  instruments_.mbeans().StopWaitingAt(Clock::now() + kForTheLastPass);
   pusher_.Finish(began + kForTheLastPush);
   last_words_.NoteDelay(Clock::now() - began);
 }
@@ -125,7 +126,7 @@ void Agent::VisitValues(const ValueVisitor& visit) const {
 
 std::shared_ptr<const Prepared> Agent::ReadMBeans() const {
   AwaitWarmth();
-  return instruments_.mbeans().Read(is_exiting_ ? kForTheLastPass : MBeans::kLongestPass);
+  return instruments_.mbeans().Read();
 }
 
 bool Agent::HidesJvmFamilies() const {

@@ -230,7 +230,7 @@ void Instruments::WarnOfNewTrouble(LaneState& state, const Settings& settings) {
 
 Snapshot Instruments::ReadForHistory() const {
   Snapshot values = ValuesOf(metrics_.heap());
-  for (const char* source : {"threads", "gc_collections"}) metrics_.AddFeedTo(source, values);
+  for (const char* source : {"threads", "gc_collections", "stalls"}) metrics_.AddFeedTo(source, values);
   if (const auto stalled = metrics_.stall().StalledFor(Clock::now()))
     values.Add(family::kStalled, {}, Seconds(*stalled));
   if (const auto cpu = ReadClock(CLOCK_PROCESS_CPUTIME_ID)) values.Add(family::kProcessCpu, {}, Seconds(*cpu));

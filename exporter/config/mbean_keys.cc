@@ -1,5 +1,6 @@
 #include "exporter/config/scalars.h"
 #include "exporter/config/sections.h"
+#include "exporter/config/variables.h"
 
 namespace jvm_exporter {
 namespace {
@@ -68,7 +69,7 @@ std::vector<Declared<Config>> MBeanKeys() {
       MBeanKey("metricCustomizers", &T::customizers, CustomizerList(), "A bean gets the first that fits it."),
       MBeanKey("startDelaySeconds", &T::start_delay_seconds, Count(0, 86'400), "No MBean is read for this long."),
       MBeanKey("explain_rules", &T::explain, OnOrOff(), "Serves `/debug/rules`, which shows every attribute's value."),
-      Key<Config>("openTelemetry", &Config::push, Optional(OpenTelemetryKeys()),
+      Key<Config>("openTelemetry", &Config::push, Optional(WithVariables(OpenTelemetryKeys())),
                   "In place of `push`, for OTLP over HTTP."),
       IdleKey("hostPort", RefuseRemoteJvm, kRemote),
       IdleKey("jmxUrl", RefuseRemoteJvm, kRemote),

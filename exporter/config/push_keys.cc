@@ -143,7 +143,7 @@ Declared<T> OpenTelemetryKeys() {
       Key<O>("serviceNamespace", &O::space, text, "The attribute `service.namespace`."),
       Key<O>("serviceVersion", &O::version, text, "The attribute `service.version`."),
   });
-  const auto read = [read_keys = keys.read](const Setting& at, T& push) {
+  const auto read = [read_keys = Discreet(keys).read](const Setting& at, T& push) {
     O written;
     read_keys(at, written);
     push = PushOf(at, std::move(written));

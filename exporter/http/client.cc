@@ -17,6 +17,8 @@
 namespace jvm_exporter {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::size_t kLongestHead = 64 << 10;
 
 [[noreturn]] void FailWith(int error) { throw std::runtime_error(std::generic_category().message(error)); }
@@ -68,18 +70,23 @@ class Line {
     socket_ = Descriptor(socket(address.ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (!socket_ || (connect(socket_.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS))
       return errno;
-    Await(POLLOUT);
+    // An address that drops packets must leave time for the next.
+    const auto until = address.ai_next != nullptr ? Clock::now() + std::chrono::seconds(1) : Clock::time_point::max();
+    if (!Await(POLLOUT, until)) return ETIMEDOUT;
     int error = 0;
     socklen_t size = sizeof(error);
     getsockopt(socket_.get(), SOL_SOCKET, SO_ERROR, &error, &size);
     return error;
   }
 
-  void Await(short events) const {
+  // NOLINTNEXTLINE(modernize-use-nodiscard): without a deadline it is always true.
+  bool Await(short events, Clock::time_point until = Clock::time_point::max()) const {
     pollfd watched{socket_.get(), events, 0};
     do {
       if (gives_up_()) throw TimedOut();
+      if (Clock::now() > until) return false;
     } while (poll(&watched, 1, 50) <= 0);
+    return true;
   }
 
   std::size_t Plainly(short events, const std::function<ssize_t()>& call) const {
@@ -130,6 +137,13 @@ Owned<SSL_CTX> NewContext(const OpenSsl& ssl, const ClientTls& tls) {
   return owned;
 }
 
+ReplyHead ReadHead(Line& line) {
+  for (std::string reply; reply.size() < kLongestHead;) {
+    if (const auto head = ParseReplyHead(reply += line.ReadSome(), std::chrono::system_clock::now())) return *head;
+  }
+  throw std::runtime_error("the head of its answer is over 64 KiB");
+}
+
 std::string HeadOf(const HttpClient::Upload& upload, const std::map<std::string, std::string>& headers) {
   std::string head = std::string(upload.method) + " " + upload.url.path +
                      " HTTP/1.1\r\nHost: " + upload.url.Authority() +
@@ -156,11 +170,16 @@ ReplyHead HttpClient::Send(const Upload& upload, const std::map<std::string, std
   const Owned<SSL_CTX> context = upload.url.has_tls ? NewContext(*ssl_, tls) : Owned<SSL_CTX>(nullptr, nullptr);
   Line line(upload.url, gives_up);
   if (context) line.StartTls(*ssl_, context.get(), upload.url.host);
-  line.Write(HeadOf(upload, headers) + upload.body);
-  for (std::string reply; reply.size() < kLongestHead;) {
-    if (const auto head = ParseReplyHead(reply += line.ReadSome(), std::chrono::system_clock::now())) return *head;
+  try {
+    line.Write(HeadOf(upload, headers) + upload.body);
+  } catch (const TimedOut&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    // A receiver may refuse, and close, before it has read a large body.
+    if (const ReplyHead early = ReadHead(line); early.status >= 300) return early;
+    throw;
   }
-  throw std::runtime_error("the head of its answer is over 64 KiB");
+  return ReadHead(line);
 }
 
 std::string Base64(std::string_view bytes) {

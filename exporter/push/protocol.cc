@@ -1,5 +1,7 @@
 #include "exporter/push/protocol.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "exporter/format/otlp_encoder.h"
@@ -22,6 +24,14 @@ std::string Segments(const std::string& name, const std::string& value) {
   return "/" + name + "@base64/" + encoded;
 }
 
+/// The containers of a pod share a host name, and in each the JVM may be pid 1. Empty outside a container.
+std::string PidNamespace() {
+  constexpr ino_t kOfTheMachine = 0xEFFFFFFC;
+  struct stat status{};
+  return stat("/proc/self/ns/pid", &status) == 0 && status.st_ino != kOfTheMachine ? ":" + std::to_string(status.st_ino)
+                                                                                   : "";
+}
+
 void EndWith(std::string& path, std::string_view end) {
   if (!path.ends_with(end)) path += end;
 }
@@ -31,7 +41,7 @@ void EndWith(std::string& path, std::string_view end) {
 HttpClient::Upload UploadOf(const PushPlan& plan, const Encode& encode) {
   const auto& [config, run, native_histograms] = plan;
   const std::string job = config.job.value_or(run.app);
-  const std::string instance = config.instance.value_or(run.host + ":" + std::to_string(run.pid));
+  const std::string instance = config.instance.value_or(run.host + ":" + std::to_string(run.pid) + PidNamespace());
   Url url = config.url;
   if (config.protocol == PushProtocol::kPushgateway) {
     EndWith(url.path, "/metrics");

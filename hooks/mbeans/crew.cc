@@ -7,6 +7,8 @@ namespace jvm_exporter {
 namespace {
 
 constexpr std::size_t kMostLeftBehind = 64;
+/// For what is no one bean's, such as a query of the server.
+constexpr std::chrono::seconds kLongestStep{20};
 
 }  // namespace
 
@@ -37,9 +39,11 @@ std::shared_ptr<const Hand> Crew::Run(Jni& jni, Hand::Job job, const GivesUp& gi
     InTheJvm([&] { jni.env()->ExceptionOccurred(); });
     const std::int32_t position = hand->position();
     waited = std::exchange(last, position) == position ? waited + kGlance : std::chrono::milliseconds{};
-    if (position < 0 || !gives_up || !gives_up(position, waited)) continue;
+    if (position < 0 ? waited < kLongestStep : !gives_up || !gives_up(position, waited)) continue;
     Relieve();
-    return left_behind_.emplace_back(hand);
+    left_behind_.push_back(hand);
+    if (position < 0) throw std::runtime_error("the MBeanServer does not answer");
+    return hand;
   }
   return nullptr;
 }

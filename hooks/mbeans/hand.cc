@@ -41,6 +41,8 @@ void Hand::Work(Jni& jni) {
 
 void Hand::Begin(Job job) {
   const std::scoped_lock lock(mutex_);
+  // A job that threw has left its last position behind.
+  signals_[0] = -1;
   job_ = std::move(job);
   changed_.notify_all();
 }

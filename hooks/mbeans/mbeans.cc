@@ -15,6 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Half of Prometheus's usual timeout.
+constexpr auto kLongestPass = 5s;
 constexpr auto kLongestExplanation = 30s;
 constexpr std::size_t kMostQuestions = 2;
 
@@ -66,15 +68,17 @@ void MBeans::Await(std::unique_lock<std::mutex>& lock, Clock::time_point deadlin
   while (!answered_.wait_for(lock, Crew::kGlance / 2, is_done)) {
     const Clock::time_point now = Clock::now();
     const auto is_stalled = [&](const StallClock& clock) { return clock.StalledFor(now).value_or(0s) > 0s; };
-    if (now >= deadline || has_ended_ || is_stalled(crew_.stall()) || is_stalled(metrics_.stall())) return;
+    if (now >= std::min(deadline, last_moment_.load()) || has_ended_ || is_stalled(crew_.stall()) ||
+        is_stalled(metrics_.stall()))
+      return;
   }
 }
 
-std::shared_ptr<const Prepared> MBeans::Read(std::chrono::milliseconds patience) {
+std::shared_ptr<const Prepared> MBeans::Read() {
   std::unique_lock lock(mutex_);
   if (!IsDue()) return nullptr;
   const std::uint64_t mine = passes_wanted_ = passes_begun_ + 1;
-  Await(lock, busy_since_.value_or(Clock::now()) + patience, [&] { return passes_done_ >= mine; });
+  Await(lock, busy_since_.value_or(Clock::now()) + kLongestPass, [&] { return passes_done_ >= mine; });
   return values_;
 }
 
@@ -122,22 +126,30 @@ void MBeans::RequireRoom(Jni& jni) {
 }
 
 void MBeans::Turn(Jni& jni, const std::shared_ptr<const Settings>& settings, Question* question) {
-  if (settings != surveyed_) survey_.reset();
+  if (settings != surveyed_) {
+    survey_.reset();
+    failures_.ReportAnew();
+  }
   surveyed_ = settings;
   const Clock::time_point began = Clock::now();
   std::shared_ptr<const Prepared> values;
+  bool heap_is_full = true;
   FunctionSource pass([&](Snapshot& /*out*/) {
     RequireRoom(jni);
+    heap_is_full = false;
     failures_.BeginPass();
     try {
       if (!settings) {
         crew_.Run(jni, &JavaReader::Close);
         return crew_.Relieve();
       }
-      if (!survey_) survey_.emplace(jni, crew_, settings->options, settings->naming, failures_);
+      if (!survey_)
+        survey_.emplace(jni, crew_, settings->options, settings->naming, failures_, hung_,
+                        [this, &jni] { RequireRoom(jni); });
       if (question != nullptr) question->answer = survey_->Explain(question->filter);
       values = survey_->Pass();
     } catch (const std::exception&) {
+      heap_is_full = metrics_.heap().room().in_doubt();
       survey_.reset();
       throw;
     }
@@ -154,7 +166,8 @@ void MBeans::Turn(Jni& jni, const std::shared_ptr<const Settings>& settings, Que
   const std::scoped_lock lock(mutex_);
   costs_ = std::move(costs);
   health_ = std::move(health);
-  if (values) values_.swap(values);
+  // In a full heap the last values are the best that there are, and they show their age.
+  if (values || !heap_is_full) values_.swap(values);
 }
 
 Costs MBeans::costs() const {

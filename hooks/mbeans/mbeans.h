@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -25,9 +26,6 @@ class MBeans final : public Scrapeable {
     bool operator==(const Settings&) const = default;
   };
 
-  /// Half of Prometheus's usual timeout.
-  static constexpr std::chrono::milliseconds kLongestPass = std::chrono::seconds(5);
-
   /// `metrics` must outlive it.
   explicit MBeans(JvmMetrics& metrics) : metrics_(metrics) {}
 
@@ -40,9 +38,11 @@ class MBeans final : public Scrapeable {
   /// At the JVM's end.
   void End();
 
-  /// The values of a pass that began after the call. In a stall, or once a pass has taken `patience`, those of the last
+  /// The values of a pass that began after the call. In a stall, or after 5 s, those of the last
   /// pass; null if none.
-  std::shared_ptr<const Prepared> Read(std::chrono::milliseconds patience);
+  std::shared_ptr<const Prepared> Read();
+  /// From then on nobody waits for a pass, not even those who are waiting already.
+  void StopWaitingAt(std::chrono::steady_clock::time_point time) { last_moment_ = time; }
   /// What the rules make of each value whose text has `filter` in it. Nothing in a stall, or after 30 s.
   std::optional<std::string> Explain(std::string filter);
 
@@ -69,12 +69,14 @@ class MBeans final : public Scrapeable {
 
   JvmMetrics& metrics_;
   const Clock::time_point made_ = Clock::now();
+  std::atomic<Clock::time_point> last_moment_ = Clock::time_point::max();
   Crew crew_;
   Feed feed_{"mbeans"};
   bool has_thread_ = false;
 
   // The lane's own.
   Failures failures_;
+  HungBeans hung_;
   std::shared_ptr<const Settings> surveyed_;
   std::optional<Survey> survey_;
 

@@ -2,12 +2,14 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "hooks/mbeans/crew.h"
+#include "hooks/mbeans/hung_beans.h"
 #include "hooks/mbeans/wire.h"
 #include "hooks/rules/bean.h"
 
@@ -16,15 +18,16 @@ namespace jvm_exporter {
 /// Passes over the MBeans under one configuration. For the crew's thread. If a method throws, start a new survey.
 class Survey {
  public:
-  /// All must outlive it.
-  Survey(Jni& jni, Crew& crew, const MBeanOptions& options, const SeriesTable::Options& naming, Failures& failures);
+  /// All must outlive it. `require_room` throws if the heap is too full to go on.
+  Survey(Jni& jni, Crew& crew, const MBeanOptions& options, const SeriesTable::Options& naming, Failures& failures,
+         HungBeans& hung, std::function<void()> require_room);
 
   std::shared_ptr<const Prepared> Pass();
 
   /// A pass that reads every attribute, and tells of those whose text has `filter` in it.
   std::string Explain(std::string filter);
 
-  /// Of the last pass.
+  /// Of the last pass; for a bean, of the last in which it was timed.
   [[nodiscard]] Costs costs() const;
 
   /// How many values have their match remembered.
@@ -38,8 +41,11 @@ class Survey {
     bool is_fixed = false;
     /// A slow bean is read after the others, if there is time.
     bool is_slow = false;
+    std::chrono::microseconds took{};
     /// The hand that one of its getters holds up.
     std::shared_ptr<const Hand> holds{};
+    /// It has come back from that, and so is given longer.
+    bool returns = false;
   };
 
   struct Batch {
@@ -57,11 +63,16 @@ class Survey {
   /// Fills the batch's plan with the first of the slots.
   void Plan(std::span<const std::int32_t> slots, bool checks);
   void Take(Slot& slot, std::vector<std::int32_t>& described);
+  /// Withdraws it, and returns true, if it is not to be tried.
+  bool IsLeftOut(Slot& slot);
+  void ReadSlow(std::vector<std::int32_t> slots);
   bool GivesUp(Slot& slot, std::chrono::milliseconds waited);
   void ForgetDescriptions();
 
   Jni& jni_;
   Crew& crew_;
+  HungBeans& hung_;
+  std::function<void()> require_room_;
   Rulebook book_;
   std::string queries_;
   /// Null where there is no bean, or none that the file selects.
@@ -72,6 +83,10 @@ class Survey {
   /// For slow getters, in this pass.
   std::chrono::milliseconds waited_{};
   Costliest costliest_;
+  /// The slow beans take turns.
+  std::int32_t first_slow_ = 0;
+  std::uint64_t passes_ = 0;
+  bool has_new_times_ = false;
 };
 
 }  // namespace jvm_exporter

@@ -2,15 +2,24 @@
 
 #include <bit>
 #include <stdexcept>
+#include <unordered_set>
 #include <utility>
 
 #include "metrics/model/text.h"
 
 namespace jvm_exporter {
 
-std::u16string_view Wire::Take(std::size_t count) {
-  if (count > rest_.size()) throw std::runtime_error("the reader's answer is cut short");
-  return std::exchange(rest_, rest_.substr(count)).substr(0, count);
+namespace {
+
+[[noreturn, gnu::noinline]] void FailAsCutShort() { throw std::runtime_error("the reader's answer is cut short"); }
+
+}  // namespace
+
+inline std::u16string_view Wire::Take(std::size_t count) {
+  if (count > rest_.size()) FailAsCutShort();
+  const std::u16string_view taken(rest_.data(), count);
+  rest_.remove_prefix(count);
+  return taken;
 }
 
 Wire::Record Wire::TakeRecord() {
@@ -42,6 +51,9 @@ std::shared_ptr<const Attributes> Wire::TakeAttributes(Descriptions& known) {
     again.TakeRecord();
     attributes->push_back({again.TakeText().value_or(""), again.TakeText().value_or(""), again.TakeText()});
   }
+  std::unordered_set<std::string_view> later;
+  for (auto one = attributes->rbegin(); one != attributes->rend(); ++one)
+    one->is_superseded = !later.insert(one->name).second;
   return known[key] = attributes;
 }
 
@@ -75,6 +87,7 @@ void Wire::TakePayload(char16_t tag, Finding& finding) {
 void Wire::TakeAnswer(Descriptions& known, Answer& answer) {
   answer.attributes.reset();
   answer.was_read = false;
+  answer.took.reset();
   answer.findings.clear();
   std::shared_ptr<const Nesting> nesting;
   while (true) {

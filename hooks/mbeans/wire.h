@@ -44,7 +44,7 @@ class Wire {
     std::int32_t edition = 0;
     bool is_fixed = false;
     bool was_read = false;
-    std::chrono::microseconds took{};
+    std::optional<std::chrono::microseconds> took;
     std::vector<Finding> findings;
   };
 

@@ -48,8 +48,8 @@ void Bean::Describe(std::shared_ptr<const Attributes> attributes) {
   customizer_ = book_.selection.CustomizerOf(*parsed_);
   bool has_any = false;
   for (std::int32_t i = 0; i < std::ssize(*attributes_); ++i) {
-    const auto& [name, type, description] = (*attributes_)[i];
-    if (!book_.selection.Has(*parsed_, name)) continue;
+    const auto& [name, type, description, is_superseded] = (*attributes_)[i];
+    if (is_superseded || !book_.selection.Has(*parsed_, name)) continue;
     has_any = true;
     const bool makes_label = customizer_ != nullptr && std::ranges::count(customizer_->attributes_as_labels, name) != 0;
     const bool is_wanted = book_.explanation != nullptr || !IsPlain(type) || book_.rules.Wants(PlaceOf(i, nullptr));

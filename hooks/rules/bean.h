@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -54,7 +55,22 @@ class Bean {
   void Update(std::vector<Finding>& findings);
   void Withdraw() { leaves_.clear(); }
 
+  /// Has the processor fetch what Update will touch, which is cold after the time between two scrapes. The second
+  /// follows pointers in what the first fetches.
+  void PrefetchLeaves() const {
+    for (const Leaf& leaf : std::span(leaves_).first(std::min(leaves_.size(), kMostPrefetched))) {
+      __builtin_prefetch(&leaf);
+      __builtin_prefetch(&leaf.defect);
+    }
+  }
+  void PrefetchRows() const {
+    for (const Leaf& leaf : std::span(leaves_).first(std::min(leaves_.size(), kMostPrefetched)))
+      __builtin_prefetch(leaf.row.get());
+  }
+
  private:
+  static constexpr std::size_t kMostPrefetched = 16;
+
   /// One value of an attribute.
   struct Leaf {
     std::int32_t attribute = 0;

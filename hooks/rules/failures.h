@@ -21,6 +21,8 @@ class Failures final : public Scrapeable {
   static constexpr std::size_t kMostNamed = 20;
 
   void BeginPass();
+  /// For a new file, in which a rule's number means another rule.
+  void ReportAnew() { reported_ = {}; }
   /// `culprit` is a bean, a rule or a family, and `detail` says what is wrong with it.
   void Note(Failure reason, std::string_view culprit, std::string_view detail);
 

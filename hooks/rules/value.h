@@ -66,6 +66,8 @@ struct Attribute {
   std::string name;
   std::string declared_type;
   std::optional<std::string> description;
+  /// The bean lists this name again further on, and that one counts.
+  bool is_superseded = false;
 };
 
 using Attributes = std::vector<Attribute>;

@@ -23,6 +23,12 @@ double Total(const Snapshot& values, const Family& family, bool (*counts)(std::s
   return total;
 }
 
+double Largest(const Snapshot& values, const Family& family) {
+  double largest = NAN;
+  for (const prometheus::ClientMetric& one : values.Find(family)) largest = std::fmax(largest, one.gauge.value);
+  return largest;
+}
+
 }  // namespace
 
 Moment Moment::Of(const Snapshot& values, WallTime time) {
@@ -35,6 +41,8 @@ Moment Moment::Of(const Snapshot& values, WallTime time) {
           .live_data = Total(values, family::kGcLiveData),
           .stalled = Total(values, family::kStalled),
           .threads = Total(values, family::kThreadsCurrent),
+          .longest_stall = Largest(values, family::kRecentLongestStall),
+          .longest_pause = Largest(values, family::kGcRecentLongestPause),
           .paused = std::isnan(timed) ? counted : timed,
           .cpu = Total(values, family::kProcessCpu)};
 }

@@ -16,6 +16,8 @@ namespace jvm_exporter {
 struct Moment {
   WallTime time;
   double heap_used, live_data, stalled, threads;
+  /// As the "recent" gauges had them.
+  double longest_stall, longest_pause;
   /// Seconds since the start.
   double paused, cpu;
 
@@ -25,6 +27,8 @@ struct Moment {
     field("heap_used_bytes", heap_used);
     field("live_data_bytes", live_data);
     field("stalled_seconds", stalled);
+    field("recent_longest_stall_seconds", longest_stall);
+    field("recent_longest_pause_seconds", longest_pause);
     field("threads", threads);
     field("paused_seconds_total", paused);
     field("cpu_seconds_total", cpu);

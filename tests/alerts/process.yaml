@@ -195,6 +195,16 @@ tests:
               runbook: docs/runbook.md#jvmexportercollectorfailing
               runbook_url: file:///usr/share/jvm_exporter/docs/runbook.md#jvmexportercollectorfailing
 
+  - name: an agent from /targets whose port passes to another application has not gone
+    interval: 1m
+    input_series:
+      - {series: 'up{instance="m:9404", app="Shop", pid="1"}', values: 1x40 stale}
+      - {series: 'process_start_time_seconds{instance="m:9404", app="Shop", pid="1"}', values: 1x40 stale}
+      - {series: 'jvm_threads_current{instance="m:9404", app="Shop", pid="1"}', values: 20x40 stale}
+      - {series: 'up{instance="m:9404", app="Bank", pid="2"}', values: _x42 1x8}
+    alert_rule_test:
+      - {alertname: JvmGone, eval_time: 48m, exp_alerts: []}
+
   - name: in host mode a service that restarts or goes is told of, and a tool is not
     interval: 1m
     input_series:

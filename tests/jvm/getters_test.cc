@@ -91,7 +91,41 @@ TEST(Getters, ThatAreSlowAreReadWhileThereIsTimeAndTheRestAreNamed) {
   const Scrape scrape =
       jvm.ScrapeUntil("the slow ones", [](const Scrape& one) { return one.Has(kFailure, {{"reason", "slow"}}); });
   EXPECT_TRUE(scrape.Has("app_Quick_Value"));
-  EXPECT_TRUE(scrape.Has("app_Slow_Value"));
+  std::set<std::string> seen;
+  jvm.ScrapeUntil("each to have had a turn", [&](const Scrape& one) {
+    if (one.Has(kFailure, {{"reason", "slow"}})) seen.merge(one.ValuesOf("app_Slow_Value", "number"));
+    return seen.size() == 30;
+  });
+}
+
+TEST(Getters, ThatAlwaysTakeASecondAreReadOnceTheyAreKnownToReturn) {
+  Jvm jvm(DefaultRuntime(), {.config = kTheApplications});
+  jvm.Run("Beans.slow Slow 1000");
+  EXPECT_EQ(Await(jvm, "app_Slow_Value").Value("app_Slow_Value"), 1000);
+}
+
+TEST(Getters, ThatHangByTheHundredOrRunOutOfMemoryLoseNoOtherBean) {
+  Jvm jvm(DefaultRuntime(), {.config = kTheApplications});
+  for (int i = 0; i < 100; ++i) jvm.Run("Beans.hanging Hung,number=" + std::to_string(i));
+  for (const char* command : {"insatiable Greedy", "repetitive", "counting Last"})
+    jvm.Run(std::string("Beans.") + command);
+  const Scrape scrape =
+      jvm.ScrapeUntil("later passes", [](const Scrape& one) { return one.Sum("app_Last_Value") > 20; });
+  EXPECT_THAT(scrape.Select("app_Repetitive_a"), ElementsAre(testing::Field(&Series::labels, IsEmpty())));
+  EXPECT_LE(ThreadsNamed(jvm.process().pid(), "jvmexp-getters"), 9);
+  jvm.Run("Beans.release");
+  jvm.ScrapeUntil("all of them", [](const Scrape& one) { return one.Sum("app_Hung_Value") == 500; });
+}
+
+TEST(Beans, OfAServerThatDoesNotAnswerAreWithdrawnAndComeBack) {
+  Jvm jvm(DefaultRuntime(), {.config = kTheApplications});
+  for (const char* command : {"chooseBuilder", "constant One 1"}) jvm.Run(std::string("Beans.") + command);
+  Await(jvm, "app_One_Value");
+  jvm.Run("Beans.undescribable");
+  const Scrape failed = Await(jvm, "app_One_Value", false);
+  EXPECT_TRUE(failed.Has("jvm_exporter_collector_failure_info", {{"reason", "the MBeanServer does not answer"}}));
+  jvm.Run("Beans.release");
+  Await(jvm, "app_One_Value");
 }
 
 TEST(Getters, AreNotWaitedForNorBlamedInAFreeze) {

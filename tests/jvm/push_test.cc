@@ -72,11 +72,13 @@ TEST(Alone, TheLastCollectionsAndIncidentsOfABatchJobReachAPushgateway) {
       jvm.Start("Beans.constant Last 7\nHeap.spike 80 1\nHeap.gc 3" +
                 std::string(through_jar ? "\nWorkload.exit 0" : ""));
       ASSERT_EQ(jvm.Exit(), 0);
-      std::string host = ReadFile("/proc/sys/kernel/hostname");
-      host.back() = ':';
-      const Labels group = {
-          {"job", "night/ly é"}, {"zone", "a: \"b\""}, {"instance", host + std::to_string(jvm.process().pid())}};
       const Scrape pushed = gateway.Scrape();
+      const std::set<std::string> instances = pushed.ValuesOf("jvm_application_info", "instance");
+      const auto its = std::ranges::find_if(instances, [&](const std::string& one) {
+        return (one + ":").find(":" + std::to_string(jvm.process().pid()) + ":") != one.npos;
+      });
+      ASSERT_NE(its, instances.end());
+      const Labels group = {{"job", "night/ly é"}, {"zone", "a: \"b\""}, {"instance", *its}};
       const auto pauses = static_cast<double>(ParseGcLog(jvm.GcLogText()).size());
       EXPECT_EQ(pushed.Sum("jvm_gc_pause_seconds_count", group), pauses);
       EXPECT_EQ(pushed.Sum("jvm_gc_collection_seconds_count", group), pauses);
@@ -99,6 +101,17 @@ TEST(Alone, AJvmThatEndsAtOnceOrOfAnOutOfMemoryErrorStillPushes) {
   dying.Start("Causes.dieOfMemory");
   dying.Exit();
   EXPECT_GT(gateway.Scrape().Sum("jvm_resource_exhausted_total", {{"job", "dying"}}), 0);
+}
+
+TEST(Alone, AnExitWhileAPushWaitsForSlowBeansStillPushes) {
+  const Pushgateway gateway;
+  Jvm jvm(DefaultRuntime(Gc::kSerial),
+          {.config = PushTo(gateway.address(), "interval: 100ms") + "includeObjectNames: ['app:*']"});
+  for (int i = 0; i < 4; ++i) jvm.Run("Beans.slow Slow" + std::to_string(i) + " 450");
+  WaitUntil("a slow pass", [&] { return gateway.Scrape().Sum("jmx_scrape_duration_seconds") > 1.5; });
+  jvm.Run("Heap.gc 3");
+  EXPECT_EQ(jvm.Exit(), 0);
+  EXPECT_EQ(gateway.Scrape().Sum("jvm_gc_compactions_total"), 3);
 }
 
 TEST(Push, GoesOnWhileTheJvmIsFrozen) {

@@ -52,7 +52,7 @@ public final class Beans {
   }
 
   /** Its attributes are the entries of a map. It answers in an order of its own, and declares each a double. */
-  public static final class Entries implements DynamicMBean {
+  public static class Entries implements DynamicMBean {
     private final Map<String, Object> entries;
 
     Entries(Map<String, Object> entries) {
@@ -153,6 +153,35 @@ public final class Beans {
       release.await();
       return 5;
     }));
+  }
+
+  /** Once it is registered, asking for its attributes never returns. */
+  public static void undescribable() throws JMException {
+    AtomicLong registered = new AtomicLong();
+    add("Undescribable", new Entries(new TreeMap<>()) {
+      @Override
+      public MBeanInfo getMBeanInfo() {
+        while (registered.get() != 0 && release.getCount() != 0) {
+          java.util.concurrent.locks.LockSupport.parkNanos(10_000_000);
+        }
+        return super.getMBeanInfo();
+      }
+    });
+    registered.set(1);
+  }
+
+  public static void repetitive() throws JMException {
+    add("Repetitive", new Entries(java.util.Collections.singletonMap("a", 1)) {
+      @Override
+      public MBeanInfo getMBeanInfo() {
+        MBeanAttributeInfo only = super.getMBeanInfo().getAttributes()[0];
+        return new MBeanInfo("Entries", "", new MBeanAttributeInfo[] {only, only}, null, null, null);
+      }
+    });
+  }
+
+  public static void insatiable(String type) throws JMException {
+    add(type, new One(() -> new long[1 << 30]));
   }
 
   public static void release() {

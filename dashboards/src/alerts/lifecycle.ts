@@ -52,11 +52,11 @@ export const lifecycle: Rule[] = [
   },
   {
     alert: "JvmGone",
-    why: "Host mode goes on answering when a JVM has died.",
+    why: "Host mode goes on answering when a JVM has died. An agent from /targets has a pid too, but its port may pass to another application.",
     expr: lines(
       `max_over_time(${age}[1h]) > 1800`,
       "unless count without (pid) (process_start_time_seconds)",
-      "and on (job, instance) up == 1",
+      'and on (job, instance) up{pid=""} == 1',
     ),
     for: "2m",
     severity: "critical",

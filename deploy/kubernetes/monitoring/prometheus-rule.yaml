@@ -448,12 +448,12 @@ spec:
             runbook: docs/runbook.md#jvmrestartloop
             runbook_url: '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}#jvmrestartloop'
 
-        # Host mode goes on answering when a JVM has died.
+        # Host mode goes on answering when a JVM has died. An agent from /targets has a pid too, but its port may pass to another application.
         - alert: JvmGone
           expr: |
             max_over_time(app:jvm_process_age_seconds:max[1h]) > 1800
             unless count without (pid) (process_start_time_seconds)
-            and on (job, instance) up == 1
+            and on (job, instance) up{pid=""} == 1
           for: 2m
           labels:
             severity: critical

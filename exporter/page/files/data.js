@@ -14,6 +14,7 @@
  *     stalled_seconds?: number, stalled_by?: string}} Run
  * @typedef {{now: number, events: Entry[], jvm?: Run, previous?: Entry[], previous_jvm?: Run}} Events
  * @typedef {{time: number, heap_used_bytes?: number, live_data_bytes?: number, stalled_seconds?: number,
+ *     recent_longest_stall_seconds?: number, recent_longest_pause_seconds?: number,
  *     threads?: number, paused_seconds_total?: number, cpu_seconds_total?: number}} Moment
  * @typedef {Record<'beans' | 'rules', {name: string, seconds: number}[]>} Costs
  */

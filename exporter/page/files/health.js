@@ -25,12 +25,9 @@ function pausedShare({moments, now}, seconds, least) {
   return Math.min(1, ((known.at(-1)?.paused_seconds_total ?? 0) - (from.paused_seconds_total ?? 0)) / (now - from.time));
 }
 
-/**
- * The longest that a "recent" gauge has now, or that `key` was in the history that an alert still tells of.
- * @type {(jvm: Jvm, name: string, key?: 'stalled_seconds') => number}
- */
-const longest = (jvm, name, key) => Math.max(0, ...jvm.all(name).map(({value}) => value),
-    ...jvm.moments.slice(0, -1).map((moment) => (key && moment.time > jvm.now - LONG_STOP_LATELY ? moment[key] ?? 0 : 0)));
+/** @type {(jvm: Jvm, gauge: 'recent_longest_stall_seconds' | 'recent_longest_pause_seconds') => number} */
+const longest = ({moments, now}, gauge) =>
+  Math.max(0, ...moments.filter(({time}) => time > now - LONG_STOP_LATELY).map((moment) => moment[gauge] ?? 0));
 
 /** @type {(jvm: Jvm, type: string) => string | undefined} */
 const suspectOf = (jvm, type) => jvm.label('jvm_incident_suspect_info', 'suspect', {type});
@@ -48,15 +45,15 @@ function since(jvm, type) {
 function* stops(jvm) {
   const suspect = suspectOf(jvm, 'stall');
   const stalled = jvm.value('jvm_stalled_seconds') ?? 0;
-  const stop = longest(jvm, 'jvm_recent_longest_stall_seconds', 'stalled_seconds');
-  const pause = longest(jvm, 'jvm_gc_recent_longest_pause_seconds');
+  const stop = longest(jvm, 'recent_longest_stall_seconds');
+  const pause = longest(jvm, 'recent_longest_pause_seconds');
   if (stalled > 0) {
     const text = 'No Java code is running: the JVM is in a pause, or waiting for a safepoint.';
-    yield {tone: 'bad', badge: `Stalled for ${duration(stalled)}`, text, suspect};
+    yield {tone: stalled > 5 ? 'bad' : 'warn', badge: `Stalled for ${duration(stalled)}`, text, suspect};
   } else if (stop > 5) {
-    yield {tone: 'warn', badge: 'Was stalled', text: `The JVM was stopped for ${duration(stop)} just now.`, suspect};
+    yield {tone: 'warn', badge: 'Was stalled', text: `The JVM was stopped for ${duration(stop)} in the last minutes.`, suspect};
   } else if (pause > 2) {
-    yield {tone: 'warn', badge: 'Long pause', text: `A GC pause took ${duration(pause)} just now.`};
+    yield {tone: 'warn', badge: 'Long pause', text: `A GC pause took ${duration(pause)} in the last minutes.`};
   }
   const [lately, lasting] = [pausedShare(jvm, 15, 3), pausedShare(jvm, 270, 120)];
   if (lately > 0.5) yield {tone: 'bad', badge: 'Stuck in GC', text: `${percent(lately, 1)} of the time goes on GC pauses.`};
@@ -112,7 +109,7 @@ function* limits(jvm) {
     const live = jvm.value('jvm_gc_live_data_bytes');
     if (/^(Metaspace|Compressed Class Space)$/.test(pool)) {
       levels.push(['warn', 'Metaspace full', `${pool} is at`, used ?? atPause, max, 0.9]);
-    } else if (OLD_POOL.test(pool)) {
+    } else if (OLD_POOL.test(pool) && (used ?? max) > 0.9 * max) {
       // A full old pool beside a large young one still leaves room.
       const most = Math.min(0.98, 0.9 * Math.max(max, whole.max ?? max) / max);
       levels.push(['bad', 'Heap full', `After GC ${pool} is still at`, live, max, most]);

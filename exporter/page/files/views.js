@@ -18,7 +18,7 @@ const named = (prefix, names, suffix = '') => names.split(' ').map((name) => pre
 
 /** Only these are fetched, since a host with hundreds of JVMs has megabytes of metrics. */
 const FAMILIES = [
-  ...named('jvm_', 'stalled_seconds recent_longest_stall_seconds resource_exhausted_total incident_last_timestamp_seconds'),
+  ...named('jvm_', 'stalled_seconds resource_exhausted_total incident_last_timestamp_seconds'),
   ...named('jvm_', 'application runtime process incident_suspect previous_exit', '_info'),
   ...named('jvm_memory_', 'used committed max', '_bytes'),
   ...named('jvm_memory_pool_', 'used committed max peak_used collection_used last_pause_used', '_bytes'),

@@ -20,6 +20,9 @@ final class Reader {
   private static final int POSITION = 0;
   private static final int IS_ABANDONED = 4;
   private static final int ENTRY_HEAD = 4;
+  /** The flags of an entry. */
+  private static final int CHECKED = 1;
+  private static final int TIMED = 2;
   private static final Object MISSING = new Object();
 
   private static volatile Catalogue catalogue;
@@ -46,15 +49,21 @@ final class Reader {
   /** `queries` are patterns, one a line, with an empty one for all beans. Returns whether all changes are written. */
   boolean discover(String queries, boolean goesOn) throws JMException {
     out.clear();
+    Catalogue beans = catalogue;
     if (!goesOn) {
-      MBeanServer server = catalogue != null && catalogue.server != null ? null : Catalogue.findPlatformServer();
-      if (catalogue == null || server != null) {
-        catalogue = new Catalogue(server, queries.split("\n"));
+      MBeanServer server = beans != null && beans.server != null ? null : Catalogue.findPlatformServer();
+      if (beans == null || server != null) {
+        beans = new Catalogue(server, queries.split("\n"));
+        if (signals.getInt(IS_ABANDONED) != 0) {
+          beans.close();
+          return true;
+        }
+        catalogue = beans;
         out.record('*', 0);
       }
-      catalogue.look();
+      beans.look();
     }
-    return catalogue.tell(out);
+    return beans.tell(out);
   }
 
   void reservePlan(int size) {
@@ -69,20 +78,24 @@ final class Reader {
     Catalogue beans = catalogue;
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     Thread.currentThread().setContextClassLoader(loader);
-    long began = System.nanoTime();
-    for (int at = 0; at < size && !out.isFull() && signals.getInt(IS_ABANDONED) == 0; at += ENTRY_HEAD + plan[at + 3]) {
+    // After an OutOfMemoryError the library looks at the heap before anything more is read.
+    values.ranOut = false;
+    for (int at = 0; at < size && !out.isFull() && !values.ranOut && signals.getInt(IS_ABANDONED) == 0;
+        at += ENTRY_HEAD + plan[at + 3]) {
       signals.putInt(POSITION, plan[at]);
       int start = out.size;
+      boolean isTimed = (plan[at + 2] & TIMED) != 0;
+      long began = isTimed ? System.nanoTime() : 0;
       try {
         visit(beans.server, beans.at(plan[at]), at);
       } catch (Throwable error) {
         out.size = start;
         values.writeError(-1, error);
       }
-      long ended = System.nanoTime();
-      out.record('T', (int) Math.min((ended - began) / 1000, Integer.MAX_VALUE));
+      if (isTimed) {
+        out.record('T', (int) Math.min((System.nanoTime() - began) / 1000, Integer.MAX_VALUE));
+      }
       out.record('.', plan[at]);
-      began = ended;
     }
     signals.putInt(POSITION, -1);
     Thread.currentThread().setContextClassLoader(loader);
@@ -95,7 +108,7 @@ final class Reader {
     }
     Description description = bean.description;
     boolean isKnown = description != null && description.edition == plan[at + 1];
-    if (!isKnown || plan[at + 2] != 0) {
+    if (!isKnown || (plan[at + 2] & CHECKED) != 0) {
       MBeanInfo info = direct != null ? direct.getMBeanInfo() : server.getMBeanInfo(bean.name);
       if (!isKnown || !description.matches(info)) {
         boolean isFixed = direct != null && isTheJdksWrapper(direct.getClass().getSuperclass());
@@ -107,7 +120,7 @@ final class Reader {
     int first = at + ENTRY_HEAD;
     int count = plan[at + 3];
     if (description.isFixed()) {
-      for (int i = first; i < first + count; i++) {
+      for (int i = first; i < first + count && !values.ranOut; i++) {
         readOne(server, bean, direct, description.names, plan[i], true);
       }
     } else if (count > 0) {
@@ -145,7 +158,7 @@ final class Reader {
     } catch (Throwable error) {
       // One getter may be to blame, and the others are read one by one.
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && !values.ranOut; i++) {
       int request = plan[first + i];
       if (answers != null && answers[i] != MISSING) {
         values.write(request / 2, asked[i], answers[i], request % 2 != 0);

@@ -20,6 +20,8 @@ final class Values {
   /** For each index of the rows around it: the column, the item within that or null, and the value. */
   private final List<String> indexes = new ArrayList<>();
   private int attribute;
+  /** Set by an OutOfMemoryError. */
+  boolean ranOut;
 
   Values(Out out) {
     this.out = out;
@@ -49,6 +51,7 @@ final class Values {
     for (int depth = 0; depth < MOST_CAUSES && root.getCause() != null; depth++) {
       root = root.getCause();
     }
+    ranOut |= root instanceof OutOfMemoryError;
     if (!(root instanceof UnsupportedOperationException || root instanceof AttributeNotFoundException
             || root instanceof InstanceNotFoundException)) {
       out.record('!', index);

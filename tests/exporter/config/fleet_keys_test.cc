@@ -70,6 +70,8 @@ TEST_F(FleetKeys, NameTheCauseOfEachMistakeAndNoSecret) {
       {"push: {url: 'https://host', tls_config: {key_file: a}}", "both"},
       {"openTelemetry: {endpoint: 'http://host:4317', protocol: grpc}", "'protocol: http/protobuf'"},
       {"openTelemetry: {endpoint: 'http://host:4317'}", "'protocol: http/protobuf'"},
+      {"openTelemetry: {endpoint: 'http://host:4318', hunter2}", "a key with no value"},
+      {"openTelemetry: {endpoint: 'http://host:4318', serviceName: '${UNSET}'}", "is not set"},
       {"openTelemetry:", "'protocol: http/protobuf'"},
       {"openTelemetry: {protocol: http/protobuf}\npush: {url: 'http://host'}", "keep one"},
   };

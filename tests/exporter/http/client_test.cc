@@ -1,7 +1,12 @@
+#include "exporter/http/client.h"
+
 #include <gmock/gmock.h>
+#include <sys/socket.h>
+
+#include <thread>
 
 #include "exporter/http/port_claim.h"
-#include "exporter/http/reply_head.h"
+#include "tests/support/http_client.h"
 
 namespace jvm_exporter::test {
 namespace {
@@ -23,6 +28,21 @@ TEST(ReplyHead, HasTheFinalStatusAndHowLongToWait) {
   EXPECT_EQ(ParseReplyHead("HTTP/1.1 202\r\n\r\nbody", now)->status, 202);
   EXPECT_FALSE(ParseReplyHead("HTTP/1.1 200 OK\r\n", now));
   EXPECT_THROW(ParseReplyHead("SSH-2.0", now), std::runtime_error);
+}
+
+TEST(HttpClient, HearsARefusalThatComesBeforeTheBodyIsSent) {
+  const ReservedPort port;
+  port.Occupy();
+  const std::jthread server([&port] {
+    const Descriptor client(accept(port.socket(), nullptr, nullptr));
+    char first = 0;
+    recv(client.get(), &first, 1, 0);
+    const std::string_view reply = "HTTP/1.1 413 Too Large\r\n\r\n";
+    send(client.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
+  });
+  const HttpClient::Upload upload{"PUT", ParseUrl("http://" + port.address() + "/a"), "text/plain",
+                                  std::string(32 << 20, 'x')};
+  EXPECT_EQ(HttpClient().Send(upload, {}, {}, [] { return false; }).status, 413);
 }
 
 TEST(PortWait, StartsItsMinuteAnewWhenTheOtherApplicationComesBack) {
