@@ -177,8 +177,8 @@ std::vector<std::int32_t> Survey::Visit(std::span<const std::int32_t> slots, boo
     }
     if (batch_->out.empty()) throw std::runtime_error("the JVM is ending");
     for (Wire wire(batch_->out); !wire.at_end(); slots = slots.subspan(1)) {
-      if (slots.size() > 4) slots_[slots[4]]->bean.PrefetchLeaves();
-      if (slots.size() > 2) slots_[slots[2]]->bean.PrefetchRows();
+      if (slots.size() > 8) slots_[slots[8]]->bean.PrefetchLeaves();
+      if (slots.size() > 4) slots_[slots[4]]->bean.PrefetchRows();
       wire.TakeAnswer(descriptions_, answer_);
       Take(*slots_.at(answer_.slot), described);
     }

@@ -107,10 +107,8 @@ void Wire::TakeAnswer(Descriptions& known, Answer& answer) {
       answer.is_fixed = tag == 'F';
       answer.attributes = TakeAttributes(known);
     } else {
-      Finding& finding = answer.findings.emplace_back();
-      finding.attribute = number;
-      finding.nesting = std::exchange(nesting, nullptr);
-      TakePayload(tag, finding);
+      answer.findings.push_back({.attribute = number, .nesting = std::exchange(nesting, nullptr)});
+      TakePayload(tag, answer.findings.back());
     }
   }
 }

@@ -15,6 +15,12 @@
 
 namespace jvm_exporter {
 
+inline void Prefetch(const void* address) {
+  __builtin_prefetch(address);
+  // GCC drops a loop that does nothing else.
+  asm volatile("");
+}
+
 /// What all the beans under one file share.
 struct Rulebook {
   /// All three must outlive it.
@@ -58,19 +64,16 @@ class Bean {
   /// Has the processor fetch what Update will touch, which is cold after the time between two scrapes. The second
   /// follows pointers in what the first fetches.
   void PrefetchLeaves() const {
-    for (const Leaf& leaf : std::span(leaves_).first(std::min(leaves_.size(), kMostPrefetched))) {
-      __builtin_prefetch(&leaf);
-      __builtin_prefetch(&leaf.defect);
+    for (const Leaf& leaf : FirstLeaves()) {
+      Prefetch(&leaf);
+      Prefetch(&leaf.defect);
     }
   }
   void PrefetchRows() const {
-    for (const Leaf& leaf : std::span(leaves_).first(std::min(leaves_.size(), kMostPrefetched)))
-      __builtin_prefetch(leaf.row.get());
+    for (const Leaf& leaf : FirstLeaves()) Prefetch(leaf.row.get());
   }
 
  private:
-  static constexpr std::size_t kMostPrefetched = 16;
-
   /// One value of an attribute.
   struct Leaf {
     std::int32_t attribute = 0;
@@ -86,6 +89,9 @@ class Bean {
     std::unique_ptr<std::pair<std::string, std::string>> defect{};
   };
 
+  [[nodiscard]] std::span<const Leaf> FirstLeaves() const {
+    return std::span(leaves_).first(std::min<std::size_t>(leaves_.size(), 16));
+  }
   void Customize(std::vector<Finding>& findings);
   void TakeOther(const Finding& finding);
   void Refresh(Leaf& leaf, const Value& value);

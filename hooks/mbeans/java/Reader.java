@@ -102,8 +102,8 @@ final class Reader {
   }
 
   private void visit(MBeanServer server, Bean bean, int at) throws JMException {
-    DynamicMBean direct = bean.direct == null ? null : bean.direct.get();
-    if (direct == null && bean.direct != null) {
+    DynamicMBean direct = bean.get();
+    if (direct == null && bean.isDirect) {
       return;
     }
     Description description = bean.description;
