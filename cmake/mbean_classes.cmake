@@ -4,7 +4,7 @@ block()
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/hooks/mbeans/java/*.java)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
   set(classes ${PROJECT_BINARY_DIR}/mbean_classes)
-  file(REMOVE_RECURSE ${classes}/jvm_exporter)
+  file(REMOVE_RECURSE ${classes}/jvmexporter)
   execute_process(COMMAND ${JVM_EXPORTER_JAVAC} --release 8 -Xlint:-options -encoding UTF-8 -d ${classes} ${sources}
                   COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB_RECURSE files RELATIVE ${classes} ${classes}/*.class)

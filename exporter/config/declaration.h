@@ -105,7 +105,7 @@ Declared<std::vector<T>> ListOf(Declared<T> item, std::int64_t most, std::int64_
 
 /// The user chooses the keys. `check` is called with each entry, and may refuse its name.
 template <typename T>
-Declared<std::map<std::string, T>> MapOf(Declared<T> value, std::string words,
+Declared<std::map<std::string, T>> MapOf(Declared<T> value, const std::string& words,
                                          const std::function<void(const Setting&)>& check = nullptr) {
   const auto read = [read_value = std::move(value.read), check](const Setting& map, std::map<std::string, T>& all) {
     for (const Setting& entry : map.Entries()) {
@@ -119,7 +119,7 @@ Declared<std::map<std::string, T>> MapOf(Declared<T> value, std::string words,
     for (const auto& [key, one] : all) map.force_insert(key, show_value(one));
     return map;
   };
-  return {{.kind = Shape::Kind::kMap, .words = std::move(words), .parts = {std::move(value.shape)}}, read, show};
+  return {{.kind = Shape::Kind::kMap, .words = words, .parts = {std::move(value.shape)}}, read, show};
 }
 
 /// Empty unless the file has it.

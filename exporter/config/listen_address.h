@@ -15,7 +15,7 @@ struct ListenAddress {
 
   /// As a user would write it.
   [[nodiscard]] std::string ToString() const {
-    const std::string ports = std::to_string(port) + (last_port != 0 ? "-" + std::to_string(last_port) : "");
+    std::string ports = std::to_string(port) + (last_port != 0 ? "-" + std::to_string(last_port) : "");
     if (host.empty()) return ports;
     return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + ports;
   }

@@ -45,6 +45,7 @@ Declared<Value> AnyValue() {
 
 void CheckRule(const Setting& at, const Rule& rule) {
   if (at.kind() == YamlNode::Kind::kNull) at.Fail("the rule is empty: write {} for one that takes everything");
+  if (rule.name == "") at.Warn("it can give no sample, since its name is empty");
   if (rule.name && !rule.pattern) at.Fail("a rule with a name needs a pattern: add one");
   if ((rule.help || rule.labels) && !rule.name) at.Fail("a rule with help or labels needs a name: add one");
   const MBeanOptions options;

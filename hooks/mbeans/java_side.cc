@@ -18,7 +18,7 @@ constexpr auto kClassFiles = std::to_array<ClassFile>({
 #include <mbean_classes.inc>
 });
 
-constexpr const char* kReader = "jvm_exporter/mbeans/Reader";
+constexpr const char* kReader = "jvmexporter/mbeans/Reader";
 
 // The natives of java/Internals.java. Each leaves any exception to its caller.
 
@@ -63,7 +63,7 @@ void DefineClasses(Jni& jni) {
       Native("interceptorOf", "(Ljavax/management/MBeanServer;)Ljava/lang/Object;", InterceptorOf),
       Native("beanOf", "(Ljava/lang/Object;Ljavax/management/ObjectName;)Ljavax/management/DynamicMBean;", BeanOf),
       Native("wrap", "(Ljava/lang/Object;Ljava/lang/Class;)Ljavax/management/DynamicMBean;", Wrap)};
-  jclass internals = jni.Class("jvm_exporter/mbeans/Internals");
+  jclass internals = jni.Class("jvmexporter/mbeans/Internals");
   jni.Checked<void>([&] { env->RegisterNatives(internals, natives.data(), natives.size()); });
   ++done;
 }
@@ -108,7 +108,7 @@ jobject JavaReader::Field(jobject object, const char* name, const char* signatur
 
 void JavaReader::CopyOut(std::u16string& out) {
   JNIEnv* env = jni_.env();
-  jobject written = Field(reader_.get(), "out", "Ljvm_exporter/mbeans/Out;");
+  jobject written = Field(reader_.get(), "out", "Ljvmexporter/mbeans/Out;");
   const jint size = jni_.Call<jint>(written, "size", "()I");
   auto* chars = static_cast<jcharArray>(Field(written, "chars", "[C"));
   out.resize(size);

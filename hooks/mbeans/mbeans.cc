@@ -176,10 +176,10 @@ Costs MBeans::costs() const {
 }
 
 void MBeans::AddTo(Snapshot& out) const {
-  if (const std::scoped_lock lock(mutex_); !settings_) {
-    return;
-  } else if (health_) {
-    out.Share(health_);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!settings_) return;
+    if (health_) out.Share(health_);
   }
   feed_.AddTo(out);
 }

@@ -17,7 +17,7 @@ namespace {
 
 inline std::u16string_view Wire::Take(std::size_t count) {
   if (count > rest_.size()) FailAsCutShort();
-  const std::u16string_view taken(rest_.data(), count);
+  const std::u16string_view taken(rest_.begin(), rest_.begin() + count);
   rest_.remove_prefix(count);
   return taken;
 }

@@ -157,12 +157,15 @@ public final class KafkaLike {
 
     Histogram() {
       java.util.Random random = new java.util.Random(seed);
-      for (int i = 0; i < samples.length; i++) samples[i] = random.nextInt(1000);
+      for (int i = 0; i < samples.length; i++) {
+        samples[i] = random.nextInt(1000);
+      }
     }
 
     private double quantile(double q) {
-      if (samples.length == 0)
+      if (samples.length == 0) {
         return Math.floor(level(seed, 5) * q);
+      }
       double[] sorted = samples.clone();
       Arrays.sort(sorted);
       return sorted[(int) (q * sorted.length)] + tick % 10;
@@ -257,7 +260,9 @@ public final class KafkaLike {
     private final Map<String, Object> fixedOrSeed = new LinkedHashMap<>();
 
     Sensors(String... names) {
-      for (String name : names) fixedOrSeed.put(name, ++seeds);
+      for (String name : names) {
+        fixedOrSeed.put(name, ++seeds);
+      }
     }
 
     Sensors with(String name, String text) {
@@ -268,12 +273,15 @@ public final class KafkaLike {
     @Override
     public Object getAttribute(String name) throws AttributeNotFoundException {
       Object entry = fixedOrSeed.get(name);
-      if (entry == null)
+      if (entry == null) {
         throw new AttributeNotFoundException(name);
-      if (entry instanceof String)
+      }
+      if (entry instanceof String) {
         return entry;
-      if (name.startsWith("reauthentication"))
+      }
+      if (name.startsWith("reauthentication")) {
         return Double.NaN;
+      }
       return name.endsWith("-total") ? (double) count((Integer) entry) : level((Integer) entry, 0);
     }
 
@@ -359,7 +367,9 @@ public final class KafkaLike {
     @Override
     public Map<String, Usage> getDirectories() {
       Map<String, Usage> directories = new TreeMap<>();
-      for (int i = 0; i < 3; i++) directories.put("/data/" + i, new Usage(2 + i));
+      for (int i = 0; i < 3; i++) {
+        directories.put("/data/" + i, new Usage(2 + i));
+      }
       return directories;
     }
 
@@ -402,7 +412,9 @@ public final class KafkaLike {
   }
 
   private static void addGauges(String prefix, Gauge.Kind kind, String... names) throws JMException {
-    for (String name : names) add(prefix + ",name=" + name, new Gauge(kind));
+    for (String name : names) {
+      add(prefix + ",name=" + name, new Gauge(kind));
+    }
   }
 
   private static void addBroker() throws JMException {
@@ -418,7 +430,7 @@ public final class KafkaLike {
     add("kafka.server:type=ReplicaManager,name=IsrShrinksPerSec", new Meter("shrinks"));
     add("kafka.server:type=ReplicaManager,name=IsrExpandsPerSec", new Meter("expands"));
     add("kafka.server:type=FetcherStats,name=BytesPerSec,clientId=ReplicaFetcherThread-0-2,brokerHost=b2,brokerPort="
-        + "9092",
+            + "9092",
         new Meter("bytes"));
     add("kafka.log:type=LogFlushStats,name=LogFlushRateAndTimeMs", new Timer());
     add("kafka.controller:type=ControllerStats,name=LeaderElectionRateAndTimeMs", new Timer());
@@ -426,10 +438,14 @@ public final class KafkaLike {
     add("kafka.log:type=Storage", new Storage());
     add("kafka.server:type=app-info,id=1",
         new Sensors("start-time-ms").with("version", "3.7.0").with("commit-id", "2ae524ed"));
-    for (String meter : TOPIC_METERS) add("kafka.server:type=BrokerTopicMetrics,name=" + meter, new Meter("events"));
+    for (String meter : TOPIC_METERS) {
+      add("kafka.server:type=BrokerTopicMetrics,name=" + meter, new Meter("events"));
+    }
     for (String request : REQUESTS) {
       String prefix = "kafka.network:type=RequestMetrics,name=";
-      for (String histogram : REQUEST_HISTOGRAMS) add(prefix + histogram + ",request=" + request, new Histogram());
+      for (String histogram : REQUEST_HISTOGRAMS) {
+        add(prefix + histogram + ",request=" + request, new Histogram());
+      }
       add(prefix + "RequestsPerSec,request=" + request + ",version=7", new Meter("requests"));
       add(prefix + "RequestsPerSec,request=" + request + ",version=9", new Meter("requests"));
       add(prefix + "ErrorsPerSec,request=" + request + ",error=NONE", new Meter("requests"));
@@ -451,13 +467,17 @@ public final class KafkaLike {
 
   private static void addTopic(int topic, int partitions) throws JMException {
     String ofTopic = ",topic=" + topicName(topic);
-    for (String meter : TOPIC_METERS)
+    for (String meter : TOPIC_METERS) {
       add("kafka.server:type=BrokerTopicMetrics,name=" + meter + ofTopic, new Meter("events"));
+    }
     for (int partition = 0; partition < partitions; partition++) {
       String keys = ofTopic + ",partition=" + partition;
-      for (String gauge : LOG_GAUGES) add("kafka.log:type=Log,name=" + gauge + keys, new Gauge(Gauge.Kind.OFFSET));
-      for (String gauge : PARTITION_GAUGES)
+      for (String gauge : LOG_GAUGES) {
+        add("kafka.log:type=Log,name=" + gauge + keys, new Gauge(Gauge.Kind.OFFSET));
+      }
+      for (String gauge : PARTITION_GAUGES) {
         add("kafka.cluster:type=Partition,name=" + gauge + keys, new Gauge(Gauge.Kind.SMALL));
+      }
       add("kafka.server:type=FetcherLagMetrics,name=ConsumerLag,clientId=ReplicaFetcherThread-0-2" + keys,
           new Gauge(Gauge.Kind.SMALL));
     }

@@ -26,7 +26,9 @@ public final class PatternOracle {
 
   private static String decode(String hex) {
     byte[] bytes = new byte[hex.length() / 2];
-    for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) Integer.parseInt(hex.substring(2 * i, 2 * i + 2), 16);
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) Integer.parseInt(hex.substring(2 * i, 2 * i + 2), 16);
+    }
     return new String(bytes, UTF_8);
   }
 
@@ -42,11 +44,13 @@ public final class PatternOracle {
 
   /** Gives each group as offsets in bytes, and as 0-0 if it took no part. */
   private static String match(String subject) {
-    if (pattern == null)
+    if (pattern == null) {
       return "rejected";
+    }
     Matcher matcher = pattern.matcher(subject);
-    if (!matcher.matches())
+    if (!matcher.matches()) {
       return "no";
+    }
     StringBuilder answer = new StringBuilder("yes");
     for (int i = 0; i <= matcher.groupCount(); i++) {
       answer.append(' ').append(offset(subject, matcher.start(i))).append('-').append(offset(subject, matcher.end(i)));

@@ -17,7 +17,7 @@ export function collector(jvm) {
 }
 
 /** @param {Jvm} jvm */
-export const jdk = (jvm) => jvm.label('jvm_runtime_info', 'version');
+export const jdk = (jvm) => jvm.label('jvm_runtime_info', 'version')?.replace(/^(\d[\d._]*)[+-].*/s, '$1');
 
 /** @param {Jvm} jvm */
 export const user = (jvm) => jvm.label('jvm_process_info', 'user');

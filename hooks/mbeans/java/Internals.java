@@ -1,4 +1,4 @@
-package jvm_exporter.mbeans;
+package jvmexporter.mbeans;
 
 import javax.management.DynamicMBean;
 import javax.management.InstanceNotFoundException;

@@ -1,4 +1,4 @@
-package jvm_exporter.mbeans;
+package jvmexporter.mbeans;
 
 import java.util.Arrays;
 

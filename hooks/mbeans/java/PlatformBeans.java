@@ -1,4 +1,4 @@
-package jvm_exporter.mbeans;
+package jvmexporter.mbeans;
 
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
