@@ -160,15 +160,11 @@ using Turmoil = testing::TestWithParam<Runtime>;
 INSTANTIATE_ON(Turmoil,
                Spread({{8, Gc::kG1}, {11, Gc::kG1}, {17, Gc::kShenandoah}, {21, Gc::kZgc}, {25, Gc::kParallel}}));
 
-// scripts/sanitize runs this on a sanitized agent, whose runtime it names in $JVM_EXPORTER_PRELOAD.
 TEST_P(Turmoil, OfClassesThreadsAndExitLeavesEvidenceUnharmedAndNoLoaderAlive) {
-  const char* preload = std::getenv("JVM_EXPORTER_PRELOAD");
-  Jvm jvm(GetParam(), {.flags = {"-Xmx64m", "-XX:TieredStopAtLevel=1", "-XX:MaxDirectMemorySize=1m"},
-                       .config = R"(
+  Jvm jvm(GetParam(), {.flags = {"-Xmx64m", "-XX:TieredStopAtLevel=1", "-XX:MaxDirectMemorySize=1m"}, .config = R"(
 thresholds: [{name: any, pool: heap, above: 64KiB}, {name: classes, pool: metaspace, above: 1KiB}]
 collectors: {direct_buffer_callers: true, deadlocks: {period: 1s}}
-state_dir: state)",
-                       .environment = {std::string("LD_PRELOAD=") + (preload != nullptr ? preload : "")}});
+state_dir: state)"});
   jvm.Run("Heap.gc 1");
   jvm.FreshScrape("evidence");
   EXPECT_EQ(jvm.Run("Causes.unloads 200"), "true");

@@ -59,12 +59,8 @@ class Witness {
 class Storm : public testing::TestWithParam<Runtime> {};
 INSTANTIATE_ON(Storm, Spread({{8, Gc::kCms}, {17, Gc::kG1}, {21, Gc::kParallel}, {25, Gc::kGenerationalZgc}}));
 
-// scripts/sanitize runs this on a sanitized agent, whose runtime it names in $JVM_EXPORTER_PRELOAD.
 TEST_P(Storm, NoCounterGoesDownAndHistogramsAreWhole) {
-  const char* preload = std::getenv("JVM_EXPORTER_PRELOAD");
-  Jvm jvm(GetParam(), {.flags = {"-Xmx64m", "-XX:TieredStopAtLevel=1"},
-                       .config = kThresholds,
-                       .environment = {std::string("LD_PRELOAD=") + (preload != nullptr ? preload : "")}});
+  Jvm jvm(GetParam(), {.flags = {"-Xmx64m", "-XX:TieredStopAtLevel=1"}, .config = kThresholds});
   const std::uint16_t port = jvm.port().number();
   jvm.Start("Storm.rage");
   std::array<Witness, 3> witnesses;
@@ -85,7 +81,7 @@ TEST_P(Storm, NoCounterGoesDownAndHistogramsAreWhole) {
     });
     jvm.FreshScrape("sampler");
     // A sanitized scrape costs many times as much, and the server allows them all a fifth of a core.
-    const int enough = preload != nullptr ? 10 : 30;
+    const int enough = std::getenv("JVM_EXPORTER_PRELOAD") != nullptr ? 10 : 30;
     WaitUntil("enough scrapes and pauses", [&] {
       return HasFailure() ||
              std::ranges::all_of(witnesses, [&](const Witness& w) { return w.scrapes >= enough && w.pauses >= 100; });

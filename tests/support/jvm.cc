@@ -34,7 +34,11 @@ bool HasFirstSample(const Scrape& scrape) {
 }
 
 Jvm::Jvm(const Runtime& runtime, const JvmOptions& options) : runtime_(runtime) {
-  process_.emplace(CommandLine(options), options.environment);
+  Strings environment = options.environment;
+  // scripts/sanitize names a sanitized agent's runtime so.
+  if (const char* preload = std::getenv("JVM_EXPORTER_PRELOAD"))
+    environment.push_back(std::string("LD_PRELOAD=") + preload);
+  process_.emplace(CommandLine(options), environment);
   if (!options.first.empty()) return;
   if (options.program.empty()) Run("Workload.ready");
   if (!options.agent || options.argument) return;
@@ -42,6 +46,7 @@ Jvm::Jvm(const Runtime& runtime, const JvmOptions& options) : runtime_(runtime) 
 }
 
 Jvm::~Jvm() {
+  EXPECT_EQ(process_->Stderr().find("Sanitizer"), std::string::npos);
   if (testing::Test::HasFailure() || std::uncaught_exceptions() > 0) {
     std::cerr << "The JVM's stdout:\n" << process_->Stdout() << "\nand its stderr:\n" << process_->Stderr() << '\n';
   }
