@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 
 #include <chrono>
 #include <clocale>
@@ -52,6 +53,10 @@ locale_t __newlocale(int mask, const char* name, locale_t base) {
                                .__ctype_toupper = TableOf<int>("__ctype_toupper_loc")};
   return &plain;
 }
+
+#ifdef __aarch64__
+unsigned long __getauxval(unsigned long type) { return getauxval(type); }
+#endif
 
 #if __GLIBC_PREREQ(2, 30)
 int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
