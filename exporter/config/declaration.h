@@ -126,7 +126,7 @@ Declared<std::map<std::string, T>> MapOf(Declared<T> value, const std::string& w
 template <typename T>
 Declared<std::optional<T>> Optional(Declared<T> value) {
   return {std::move(value.shape),
-          [read = std::move(value.read)](const Setting& at, std::optional<T>& held) { read(at, held.emplace()); },
+          [read = std::move(value.read)](const Setting& at, std::optional<T>& held) { read(at, held.emplace(T{})); },
           [show = std::move(value.show)](const std::optional<T>& held) { return held ? show(*held) : YAML::Node(); }};
 }
 

@@ -52,7 +52,7 @@ void StallInquiry::Glance() {
   const std::string operation = operation_.Name();
   if (!GoesOn()) return;
   const bool is_new = !current_;
-  if (is_new) current_.emplace();
+  if (is_new) current_ = Sighting{};
   current_->time = time;
   current_->lasted = stalled;
   if (!operation.empty()) current_->operation = operation;

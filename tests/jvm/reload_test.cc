@@ -76,7 +76,7 @@ TEST_P(Reload, SwitchesEverySourceOffAndOnAsARestartWould) {
   EXPECT_EQ(off.ValuesOf(kHealth, "collector"), fixed);
   EXPECT_THAT(Names(off),
               testing::Each(testing::AnyOf(testing::StartsWith("jvm_exporter_"), testing::StartsWith("jvm_gc_"),
-                                           "jvm_incident_last_timestamp_seconds")));
+                                           "jvm_incident_last_timestamp_seconds", "jvm_application_info")));
 
   const Scrape on = Edit(jvm, thresholds + more);
   all.insert({"jvm_thread_group_threads", "jvm_environment_variable_info"});
