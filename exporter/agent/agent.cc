@@ -25,7 +25,11 @@ constexpr auto kForTheLastPush = 850ms, kForTheLastSample = 300ms, kForTheLastPa
 Agent::Agent(JavaVM* vm, AgentArgument argument)
     : vm_(vm),
       argument_(std::move(argument)),
-      last_words_(metrics_, [this] { return *ThisRun(); }),
+      last_words_(metrics_,
+                  [this] {
+                    instruments_.WakeNativeLane();
+                    return *ThisRun();
+                  }),
       instruments_(vm, metrics_,
                    [this](std::string_view thread) {
                      last_words_.NoteShutdown(thread);
@@ -97,7 +101,7 @@ void Agent::PushOnceMore(bool jvm_runs) noexcept {
 }
 
 void Agent::AwaitWarmth() const {
-  // A scrape in the agent's first second waits for the first sample, and so is whole. After that nothing waits.
+  // A scrape in the agent's first second waits for the first sample, and so is whole.
   if (!is_exiting_) instruments_.AwaitFirstSample(warm_by_);
 }
 
@@ -116,6 +120,7 @@ bool Agent::Abandon() {
 
 void Agent::VisitValues(const ValueVisitor& visit) const {
   AwaitWarmth();
+  instruments_.Freshen();
   Snapshot values = ValuesOf(metrics_);
   values.Add(family::kApplicationInfo, {argument_.app}, 1);
   pusher_.AddTo(values);

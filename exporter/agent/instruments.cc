@@ -38,7 +38,7 @@ bool CouldRunOutAtOnce(Jni& jni, const HotSpot* hotspot) {
   if (heap <= kQuicklyFilledHeap) return true;
   if (hotspot == nullptr) return false;
   try {
-    const VmFlags flags(hotspot->structs());
+    const VmFlags& flags = hotspot->flags();
     const std::optional<double> metaspace = flags.Number("MaxMetaspaceSize");
     return (metaspace && *metaspace <= kQuicklyFilledMetaspace) ||
            (heap <= kQuicklyFilledTouchedHeap && flags.IsOn("AlwaysPreTouch"));
@@ -60,7 +60,12 @@ Instruments::Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std
         mbeans_.End();
       }),
       exhaustion_(metrics.heap().room(), metrics.heap().events()),
-      canary_(metrics.stall(), metrics.heap().events()) {}
+      canary_(metrics.stall(), metrics.heap().events(), stillness_) {}
+
+void Instruments::Configure(AllSourceSettings settings) {
+  settings_.Set(std::move(settings));
+  stillness_.Disturb();
+}
 
 void Instruments::Load() {
   events_.emplace(vm_, on_death_).OnInit([this](JNIEnv* env) {
@@ -102,6 +107,7 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
 
   const PauseHook pauses =
       settings->at("gc_pauses").enabled && !is_replaced("gc_pauses") ? HookPauses(since_start) : PauseHook{};
+  stillness_.Watch(hotspot_.get(), pauses.probes, metrics_.heap().events());
   out_of_memory_.feed = &metrics_.AddFeed("out_of_memory");
   stalls_.feed = &metrics_.AddFeed("stalls");
   evidence_switch_.feed = &metrics_.AddFeed("evidence");
@@ -112,39 +118,45 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
   for (SourceSpec& source : AllSources()) {
     if (!is_replaced(source.name)) (source.calls_jvm() ? sampled : native).push_back(std::move(source));
   }
-  const Lane::Parts parts{metrics_, hotspot_.get(), death_};
-  native_.emplace("native", native, parts);
-  native_thread_.emplace("jvmexp-native", [this] {
-    EverySecond(
-        death_,
-        [this] {
-          Tick(*native_, native_state_, settings_.Get());
-          history_.RecordIfDue();
-        },
-        [this](Clock::time_point due) {
-          if (Evidence* evidence = evidence_in_use_) evidence->WatchForStalls(death_, due);
-        });
-  });
+  native_.emplace("native", native, Lane::Parts{metrics_, hotspot_.get(), death_});
+  native_thread_.emplace("jvmexp-native", [this] { RunNativeLane(); });
   Jni jni(env, events_->jvmti());
-  StartAgentThread(jni, "jvmexp-sampler", [this, sampled = std::move(sampled), parts, pauses](JNIEnv* own) {
-    exhaustion_.ExcuseThisThread();
-    sampler_.emplace(own, events_->jvmti(), sampled, parts, pauses, canary_.errand());
-    Jni own_jni(own, events_->jvmti());
-    Beans beans(own_jni);
-    const auto turn = [&] {
-      const Settings latest = settings_.Get();
-      SwitchHooks(own, *latest);
-      mbeans_.StartIfWanted(own_jni);
-      Tick(*sampler_, sampler_state_, latest);
-      PursueEvidence(own_jni, beans);
-    };
-    EverySecond(last_call_, turn);
-    if (!death_.IsOpen()) turn();
-    last_sample_.Open();
-  });
+  StartAgentThread(jni, "jvmexp-sampler",
+                   [this, sampled = std::move(sampled), pauses](JNIEnv* own) { RunSampler(own, sampled, pauses); });
   if (since_start && CouldRunOutAtOnce(jni, hotspot_.get())) {
     sampler_state_.ticked.WaitUntil(Clock::now() + kLongestStartUpWait);
   }
+}
+
+void Instruments::RunNativeLane() {
+  native_state_.rhythm.Run(
+      [this](bool in_full) {
+        const Clock::time_point needed = Tick(*native_, native_state_, settings_.Get(), in_full);
+        history_.RecordIfDue();
+        return std::min(needed, history_.due_at_rest());
+      },
+      [this](Clock::time_point due) {
+        if (Evidence* evidence = evidence_in_use_) evidence->WatchForStalls(death_, due);
+      });
+}
+
+void Instruments::RunSampler(JNIEnv* env, const std::vector<SourceSpec>& sources, PauseHook pauses) {
+  exhaustion_.ExcuseThisThread();
+  Sampler& sampler = sampler_.emplace(env, events_->jvmti(), sources, Lane::Parts{metrics_, hotspot_.get(), death_},
+                                      pauses, canary_.errand());
+  Jni jni(env, events_->jvmti());
+  Beans beans(jni);
+  const auto turn = [&](bool in_full) {
+    const Settings latest = settings_.Get();
+    SwitchHooks(env, *latest);
+    mbeans_.StartIfWanted(jni);
+    const Clock::time_point needed = Tick(sampler, sampler_state_, latest, in_full);
+    return std::min(needed, PursueEvidence(jni, beans));
+  };
+  sampler_state_.rhythm.Run(turn);
+  sampler.Hasten();
+  if (!death_.IsOpen()) turn(true);
+  last_sample_.Open();
 }
 
 PauseHook Instruments::HookPauses(bool since_start) {
@@ -188,10 +200,11 @@ void Instruments::SwitchEvidence(JNIEnv* env, const AllSourceSettings& settings)
   }
 }
 
-void Instruments::PursueEvidence(Jni& jni, Beans& beans) {
-  if (!evidence_ || !evidence_switch_.on || death_.IsOpen()) return;
+Clock::time_point Instruments::PursueEvidence(Jni& jni, Beans& beans) {
+  if (!evidence_ || !evidence_switch_.on || death_.IsOpen()) return Clock::time_point::max();
   FunctionSource turn([&](Snapshot& /*out*/) { evidence_->Pursue(jni, beans); });
   evidence_switch_.feed->Refresh(turn);
+  return evidence_->NextTurn();
 }
 
 void Instruments::Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply) {
@@ -205,9 +218,11 @@ void Instruments::Flip(Switch& hook, bool on, const Scrapeable& values, const st
   }
 }
 
-void Instruments::Tick(Lane& lane, LaneState& state, const Settings& settings) {
-  lane.Tick(settings, [&] { WarnOfNewTrouble(state, settings); });
+Clock::time_point Instruments::Tick(Lane& lane, LaneState& state, const Settings& settings, bool in_full) {
+  const Clock::time_point needed =
+      lane.Tick(settings, Clock::now(), in_full, [&] { WarnOfNewTrouble(state, settings); });
   state.ticked.Open();
+  return needed;
 }
 
 // The lane that settles last speaks for both, so that neither waits.
@@ -239,12 +254,20 @@ Snapshot Instruments::ReadForHistory() const {
 
 void Instruments::Abandon() {
   death_.Open();
-  last_call_.Open();
+  native_state_.rhythm.End();
+  sampler_state_.rhythm.End();
 }
 
 void Instruments::TakeLastSample(Clock::time_point deadline) {
-  last_call_.Open();
+  sampler_state_.rhythm.End();
   last_sample_.WaitUntil(deadline);
+}
+
+void Instruments::Freshen() const {
+  for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.Ask();
+  const bool is_paused = metrics_.heap().epoch() % 2 == 1;
+  if (is_paused || metrics_.stall().StalledFor(Clock::now()).value_or(0s) > 0s) return;
+  for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.AwaitAnswer(StallClock::kShortestStall);
 }
 
 void Instruments::AwaitFirstSample(Clock::time_point deadline) const {

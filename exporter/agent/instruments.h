@@ -19,6 +19,7 @@
 #include "hooks/mbeans/mbeans.h"
 #include "hooks/source/current.h"
 #include "hooks/source/native_thread.h"
+#include "hooks/source/rhythm.h"
 #include "metrics/jvm/history.h"
 
 namespace jvm_exporter {
@@ -31,7 +32,7 @@ class Instruments {
   Instruments(JavaVM* vm, JvmMetrics& metrics, std::function<void(std::string_view)> on_death);
 
   /// Nothing is hooked or read before the first call. The lanes take up a later one at their next turn. Thread-safe.
-  void Configure(AllSourceSettings settings) { settings_.Set(std::move(settings)); }
+  void Configure(AllSourceSettings settings);
 
   /// From Agent_OnLoad. Everything starts once the JVM has initialised and there are settings.
   void Load();
@@ -47,16 +48,22 @@ class Instruments {
 
   /// Returns once each source has had its first turn, or at the deadline.
   void AwaitFirstSample(std::chrono::steady_clock::time_point deadline) const;
+  /// For a scrape: wakes the lanes that are at rest, and waits a little for their readings unless the JVM has stopped.
+  void Freshen() const;
+  /// For last words, which need the container's memory whether or not anybody scrapes.
+  void WakeNativeLane() { native_state_.rhythm.Ask(); }
   /// From `on_death`. The sampler has one more turn, at once, and this returns after it or at the deadline.
   void TakeLastSample(std::chrono::steady_clock::time_point deadline);
 
  private:
+  using Clock = std::chrono::steady_clock;
   using Settings = std::shared_ptr<const AllSourceSettings>;
 
   struct LaneState {
-    Latch ticked;
+    mutable Rhythm rhythm;
+    Latch ticked{};
     /// Those under which each of its sources has had a turn.
-    Settings settled;
+    Settings settled{};
   };
 
   /// A hook that a reload can switch.
@@ -70,23 +77,30 @@ class Instruments {
   JNIEnv* JoinLiveJvm();
   void OnInit(JNIEnv* env);
   void Start(JNIEnv* env, bool since_start);
+  void RunNativeLane();
+  void RunSampler(JNIEnv* env, const std::vector<SourceSpec>& sources, PauseHook pauses);
   PauseHook HookPauses(bool since_start);
   void SwitchHooks(JNIEnv* env, const AllSourceSettings& settings);
   void SwitchEvidence(JNIEnv* env, const AllSourceSettings& settings);
-  void PursueEvidence(Jni& jni, Beans& beans);
+  /// Both return when they are next needed at rest.
+  Clock::time_point PursueEvidence(Jni& jni, Beans& beans);
+  Clock::time_point Tick(Lane& lane, LaneState& state, const Settings& settings, bool in_full);
   static void Flip(Switch& hook, bool on, const Scrapeable& values, const std::function<void()>& apply);
-  void Tick(Lane& lane, LaneState& state, const Settings& settings);
   void WarnOfNewTrouble(LaneState& state, const Settings& settings);
 
   JavaVM* vm_;
   JvmMetrics& metrics_;
   Current<AllSourceSettings> settings_;
-  Latch death_, last_call_, last_sample_;
+  Latch death_, last_sample_;
   std::function<void(std::string_view)> on_death_;
   std::optional<JvmEvents> events_;
   std::unique_ptr<HotSpot> hotspot_;
   std::optional<PauseWatcher> pauses_;
   ExhaustionCounter exhaustion_;
+  LaneState native_state_{Rhythm(StallInquiry::kBetweenGlances)}, sampler_state_{Rhythm(std::chrono::seconds(1))};
+  Stillness stillness_{[this](bool at_rest) {
+    for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.SetAtRest(at_rest);
+  }};
   Canary canary_;
   History history_{std::chrono::seconds(10), [this] { return ReadForHistory(); }};
   /// A scrape asks it for a pass.
@@ -101,7 +115,6 @@ class Instruments {
   std::optional<NativeThread> native_thread_;
   std::optional<Sampler> sampler_;
   std::mutex warning_;
-  LaneState native_state_, sampler_state_;
   std::vector<std::string> trouble_;
 };
 

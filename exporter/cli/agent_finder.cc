@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "exporter/config/url.h"
 #include "exporter/format/json_fields.h"
@@ -28,7 +29,7 @@ void JoinNetworkOf(pid_t pid) {
 
 }  // namespace
 
-std::string UrlOfAgentIn(pid_t pid) {
+FoundAgent ReachAgentIn(pid_t pid) {
   const std::string process = "process " + std::to_string(pid);
   if (!std::filesystem::exists(ProcessPath{.pid = pid} / "maps")) {
     throw std::runtime_error("there is no " + process + "; for a JVM that has ended, give its state_dir");
@@ -39,11 +40,12 @@ std::string UrlOfAgentIn(pid_t pid) {
   JoinNetworkOf(pid);
   std::string url =
       Url{beacon->has_tls, "", beacon->is_everywhere() ? "127.0.0.1" : beacon->host, beacon->port, ""}.ToString();
-  const Json document = ParseShallow(FetchEvents(url));
+  std::string events = FetchEvents(url);
+  const Json document = ParseShallow(events);
   if (!document.contains("jvm") || document["jvm"].value("pid", 0) != beacon->pid) {
     throw std::runtime_error("another process than " + std::to_string(pid) + " answers at " + url);
   }
-  return url;
+  return {std::move(url), std::move(events)};
 }
 
 }  // namespace jvm_exporter

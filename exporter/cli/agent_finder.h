@@ -6,8 +6,14 @@
 
 namespace jvm_exporter {
 
-/// Where the agent in that process answers. This process joins its network if need be. Throws with one line for the
+struct FoundAgent {
+  std::string url;
+  /// What it answered at /events.
+  std::string events;
+};
+
+/// The agent in that process. This process joins its network if need be. Throws with one line for the
 /// user.
-std::string UrlOfAgentIn(pid_t pid);
+FoundAgent ReachAgentIn(pid_t pid);
 
 }  // namespace jvm_exporter

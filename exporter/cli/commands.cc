@@ -58,7 +58,7 @@ int RunDump(const Arguments& arguments) {
 
 int RunExplain(const Arguments& arguments) {
   const std::string& source = arguments.source;
-  Print(FetchExplanation(IsPid(source) ? UrlOfAgentIn(std::stoi(source)) : source, arguments.filter));
+  Print(FetchExplanation(IsPid(source) ? ReachAgentIn(std::stoi(source)).url : source, arguments.filter));
   return 0;
 }
 

@@ -35,7 +35,7 @@ std::string FromStateDir(const std::string& folder) {
 std::string EventsOf(const std::string& source) {
   if (source.empty()) throw std::runtime_error("the URL, pid or folder is empty");
   if (source == "-") return {std::istreambuf_iterator<char>(std::cin), {}};
-  if (IsPid(source)) return FetchEvents(UrlOfAgentIn(std::stoi(source)));
+  if (IsPid(source)) return ReachAgentIn(std::stoi(source)).events;
   std::error_code not_a_path;
   if (std::filesystem::is_directory(source, not_a_path)) return FromStateDir(source);
   if (source.find(':') == std::string::npos) throw std::runtime_error(source + " is no folder, pid or URL");

@@ -117,11 +117,9 @@ void PrepareForManyJvms() {
     setrlimit(RLIMIT_NOFILE, &limit);
   }
 #ifdef __GLIBC__
-  // Each scrape reuses the memory of the last. By default every HTTP worker would keep a scrape's worth in an arena of
-  // its own, and the large blocks would be faulted in anew each time.
+  // A scrape's large blocks go back to the system. By default every HTTP worker would keep a scrape's worth.
   mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
 #endif
 }
 

@@ -103,7 +103,9 @@ void Reloader::AddTo(Snapshot& out) const {
 }
 
 void Reloader::Watch(const Latch& end) {
-  while (!end.WaitUntil(std::chrono::steady_clock::now() + kPeriod)) {
+  // Each look is a wake-up that the JVM pays for, so the first after an edit may come later than the second.
+  const auto rest = [this] { return last_seen_ == dealt_with_ ? 2 * kPeriod : kPeriod; };
+  while (!end.WaitUntil(std::chrono::steady_clock::now() + rest())) {
     try {
       Look();
     } catch (const std::bad_alloc&) {

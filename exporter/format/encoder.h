@@ -16,7 +16,8 @@ class Encoder {
   virtual ~Encoder() = default;
 
   /// Each series gets `labels` in front of its own. A family may come many times, but no series twice. If it comes with
-  /// another type than at first, those series are left out, since no format can hold both.
+  /// another type than at first, those series are left out, since no format can hold both. Its name and help must last
+  /// until Finish.
   virtual void Add(const Family& family, LabelSpan labels, SeriesSpan series) = 0;
 
   /// A family that comes in no other way. It keeps both arguments, which must last until Finish.

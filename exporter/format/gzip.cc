@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include <memory>
 #include <new>
 
 namespace jvm_exporter {
@@ -13,9 +14,10 @@ std::string Gzip::Compress(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
   if (!compressor_) compressor_.reset(libdeflate_alloc_compressor(kFastestLevel));
   if (!compressor_) throw std::bad_alloc();
-  std::string packed(libdeflate_gzip_compress_bound(compressor_.get(), bytes.size()), '\0');
-  packed.resize(libdeflate_gzip_compress(compressor_.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
-  return packed;
+  // Not cleared, so that only the part that is needed takes memory.
+  const std::size_t room = libdeflate_gzip_compress_bound(compressor_.get(), bytes.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  return {packed.get(), libdeflate_gzip_compress(compressor_.get(), bytes.data(), bytes.size(), packed.get(), room)};
 }
 
 }  // namespace jvm_exporter

@@ -5,8 +5,7 @@ namespace jvm_exporter {
 void MessageEncoder::Add(const Family& family, LabelSpan labels, SeriesSpan series) {
   auto known = by_name_.find(family.name);
   if (known == by_name_.end()) {
-    Gathered& added =
-        families_.emplace_back(Gathered{std::string(family.name), family.type, std::string(family.help), {}});
+    Gathered& added = families_.emplace_back(Gathered{family.name, family.type, family.help, {}});
     known = by_name_.emplace(added.name, &added).first;
   }
   if (known->second->type != family.type) return;

@@ -17,9 +17,9 @@ class MessageEncoder : public Encoder {
 
  protected:
   struct Gathered {
-    std::string name;
+    std::string_view name;
     Type type;
-    std::string help;
+    std::string_view help;
     /// As a repeated field.
     std::string series;
   };

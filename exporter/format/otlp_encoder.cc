@@ -110,8 +110,8 @@ class OtlpEncoder final : public MessageEncoder {
   }
 
   void WriteMetric(pbf_writer metric, const Gathered& family) const {
-    metric.add_string(kName, family.name);
-    metric.add_string(kDescription, family.help);
+    metric.add_string(kName, family.name.data(), family.name.size());
+    metric.add_string(kDescription, family.help.data(), family.help.size());
     const std::string_view unit = Family{family.name, family.type, {}, {}}.unit();
     if (unit == "bytes" || unit == "seconds") metric.add_string(kUnit, unit == "bytes" ? "By" : "s");
     std::string data = family.series;

@@ -82,8 +82,8 @@ class ProtobufEncoder final : public MessageEncoder {
     for (const Gathered& family : families()) {
       std::string head;
       pbf_writer writer(head);
-      writer.add_string(kName, family.name);
-      writer.add_string(kHelp, family.help);
+      writer.add_string(kName, family.name.data(), family.name.size());
+      writer.add_string(kHelp, family.help.data(), family.help.size());
       writer.add_enum(kType, KindOf(family.type).type);
       protozero::add_varint_to_buffer(&out, head.size() + family.series.size());
       out.append(head).append(family.series);

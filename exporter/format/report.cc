@@ -10,26 +10,14 @@
 #include <vector>
 
 #include "exporter/format/json_fields.h"
+#include "metrics/incidents/event.h"
 
 namespace jvm_exporter {
 namespace {
 
 constexpr std::size_t kIncidentsOfAKind = 2, kMostFrames = 6;
 
-/// In these, `{name}` is the value of that field, and a part in brackets is left out if a field of it is missing.
-const std::map<std::string_view, std::string_view>& Wordings() {
-  static const std::map<std::string_view, std::string_view> wordings = {
-      {"crossing", "{pool} crossed the threshold {threshold}: {used_bytes}, above {limit_bytes}"},
-      {"stall", "the JVM was stopped for {duration_seconds} s"},
-      {"out_of_memory", "OutOfMemoryError ({resource})"},
-      {"deadlock", "{threads} threads are deadlocked"},
-      {"thread_growth", "threads grew by {added} to {threads}"},
-      {"heap_growth", "the heap is filling: {used_bytes} of {max_bytes}"},
-      {"metaspace_growth", "Metaspace is filling: {used_bytes} of {max_bytes}"},
-      {"cpu_pinned", "the CPU is pinned: {cores} of {limit_cores} cores"}};
-  return wordings;
-}
-
+// In these, `{name}` is the value of that field, and a part in brackets is left out if a field of it is missing.
 constexpr std::string_view kWho = "[{app}, ]pid {pid} on {host}[, JVM {java}], started {started}";
 constexpr std::string_view kVitals =
     "At {time}:[ heap {heap_used_bytes} of {heap_max_bytes};][ {heap_after_gc_bytes} after the last collection;]"
@@ -76,6 +64,7 @@ std::string Shown(std::string_view name, const Json& value) {
     return text;
   }
   if (name.ends_with("bytes")) return Printed("%.1f MiB", value.get<double>() / (1 << 20));
+  if (name.ends_with("seconds")) return Printed("%.2f s", value.get<double>());
   if (!name.ends_with("time") && name != "started")
     return value.is_number_float() ? Printed("%.2f", value.get<double>()) : OneLine(value);
   const std::time_t seconds = std::chrono::system_clock::to_time_t(TimeOf(value.get<double>()));
@@ -114,7 +103,7 @@ class Writer {
     if (!run.is_null()) {
       out_ += title + ": " + Filled(kWho, run) + "\n" + Filled("[It ended: {reason} ({certainty}). {because}\n]", run);
       out_ += Filled(kVitals, run) + (run.value("stalled_seconds", 0.0) > 0
-                                          ? Filled("; stopped for {stalled_seconds} s[: {stalled_by}]\n", run)
+                                          ? Filled("; stopped for {stalled_seconds}[: {stalled_by}]\n", run)
                                           : "\n");
       topics_.insert(run.value("reason", ""));
     }
@@ -145,9 +134,10 @@ class Writer {
  private:
   void AddIncident(const Json& incident) {
     const std::string type = incident.at("type");
-    const auto wording = Wordings().find(type);
-    out_ += Filled("\n{time}  [{labels} ]", incident) +
-            Filled(wording != Wordings().end() ? wording->second : "{type}", incident);
+    std::string_view wording = "{type}";
+    ForEachIncidentWording(
+        [&](std::string_view kind, std::string_view its) { wording = kind == type ? its : wording; });
+    out_ += Filled("\n{time}  [{labels} ]", incident) + Filled(wording, incident);
     out_ += Filled("[ ({count} times, until {last_time})]\n", incident);
     const Json evidence = incident.value("evidence", Json::array());
     if (evidence.empty()) out_ += "  Suspect: unknown\n";

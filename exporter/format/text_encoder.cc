@@ -2,167 +2,44 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <deque>
+#include <memory_resource>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <vector>
+
+#include "exporter/format/text_writer.h"
 
 namespace jvm_exporter {
 namespace {
 
 using prometheus::ClientMetric;
 
-constexpr double kLargestExactInteger = 0x1p53;
+enum class Suffix : std::uint8_t { kNone, kCount, kSum, kBucket };
+constexpr auto kSuffixes = std::to_array<std::string_view>({"", "_count", "_sum", "_bucket"});
 
-class Writer {
- public:
-  Writer(std::string& out, bool open_metrics, LabelSpan labels = {})
-      : out_(out), open_metrics_(open_metrics), labels_(labels) {}
-
-  void Text(const auto&... parts) { ((out_ += parts), ...); }
-
-  void Escaped(std::string_view text, bool quotes) {
-    const std::string_view special = quotes ? "\\\n\"" : "\\\n";
-    // There is seldom anything to escape, which memchr finds out fastest.
-    const auto absent = [text](char c) { return text.find(c) == std::string_view::npos; };
-    if (std::ranges::all_of(special, absent)) return Text(text);
-    for (const char c : text) {
-      if (special.find(c) != std::string_view::npos) Text('\\');
-      Text(c == '\n' ? 'n' : c);
-    }
-  }
-
-  void Digits(auto... value_and_style) {
-    std::array<char, 32> digits;
-    out_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value_and_style...).ptr);
-  }
-
-  void Number(double value) {
-    if (std::isnan(value)) {
-      Text("NaN");
-    } else if (std::isinf(value)) {
-      Text(value > 0 ? "+Inf" : "-Inf");
-    } else if (std::abs(value) > kLargestExactInteger) {
-      Digits(value, std::chars_format::scientific);
-    } else if (const auto whole = static_cast<std::int64_t>(value); static_cast<double>(whole) == value) {
-      Digits(whole);
-    } else {
-      // Prometheus compares bounds as text, and other exporters write 0.0001 where the shortest form is 1e-04.
-      Digits(value, std::abs(value) >= 1e-4 ? std::chars_format::fixed : std::chars_format::scientific);
-    }
-  }
-
-  /// `untyped` is for OpenMetrics alone.
-  void Metadata(const Family& family, bool untyped) {
-    // OpenMetrics has a type for info, but an OpenTelemetry Collector drops the suffix of a family that has it.
-    const bool is_info = family.type == Type::kInfo;
-    const std::string_view name = open_metrics_ && !untyped && !is_info ? family.stem() : family.name;
-    const Type type = is_info ? Type::kGauge : family.type;
-    Text("# HELP ", name, ' ');
-    Escaped(family.help, open_metrics_);
-    Text("\n# TYPE ", name, ' ', untyped ? "unknown" : TypeName(type), '\n');
-    if (open_metrics_ && !untyped && !is_info && !family.unit().empty()) {
-      Text("# UNIT ", name, ' ', family.unit(), '\n');
-    }
-  }
-
-  /// Leaves the braces open, and returns whether there are any.
-  bool NameAndLabels(const Family& family, std::string_view suffix, const ClientMetric& series) {
-    Text(family.name, suffix);
-    char separator = '{';
-    for (const LabelSpan labels : {labels_, LabelSpan(series.label)}) {
-      for (const auto& [name, value] : labels) {
-        Text(std::exchange(separator, ','), name, "=\"");
-        Escaped(value, true);
-        Text('"');
-      }
-    }
-    return separator != '{';
-  }
-
-  void Sample(const Family& family, std::string_view suffix, const ClientMetric& series, double value) {
-    if (NameAndLabels(family, suffix, series)) Text('}');
-    Text(' ');
-    Number(value);
-    Text('\n');
-  }
-
-  /// A bucket or a quantile.
-  void Part(const Family& family, std::string_view suffix, const ClientMetric& series, std::string_view label,
-            double bound, double value) {
-    Text(NameAndLabels(family, suffix, series) ? ',' : '{');
-    Text(label, "=\"");
-    Number(bound);
-    // OpenMetrics wants 1.0. The same in both formats keeps a series the same when a scraper changes format.
-    if (std::abs(bound) <= kLargestExactInteger && bound == std::trunc(bound)) Text(".0");
-    Text("\"} ");
-    Number(value);
-    Text('\n');
-  }
-
-  void Bucket(const Family& family, const ClientMetric& series, double bound, std::uint64_t count) {
-    Part(family, "_bucket", series, "le", bound, static_cast<double>(count));
-  }
-
-  void CountAndSum(const Family& family, const ClientMetric& series, const auto& totals) {
-    Sample(family, "_count", series, static_cast<double>(totals.sample_count));
-    Sample(family, "_sum", series, totals.sample_sum);
-  }
-
-  void Series(const Family& family, const ClientMetric& series) {
-    switch (family.type) {
-      case Type::kCounter:
-        return Sample(family, "", series, series.counter.value);
-      case Type::kGauge:
-      case Type::kInfo:
-        return Sample(family, "", series, series.gauge.value);
-      case Type::kUntyped:
-        return Sample(family, "", series, series.untyped.value);
-      case Type::kSummary:
-        for (const auto& [quantile, value] : series.summary.quantile)
-          Part(family, "", series, "quantile", quantile, value);
-        return CountAndSum(family, series, series.summary);
-      case Type::kHistogram:
-        for (const ClientMetric::Bucket& bucket : series.histogram.bucket) {
-          if (std::isfinite(bucket.upper_bound)) Bucket(family, series, bucket.upper_bound, bucket.cumulative_count);
-        }
-        Bucket(family, series, HUGE_VAL, series.histogram.sample_count);
-        return CountAndSum(family, series, series.histogram);
-    }
-  }
-
-  void Whole(const SeriesList& family, std::span<const double> values) {
-    std::uint32_t begin = 0;
-    for (std::size_t i = 0; i < values.size(); begin = family.ends[i++]) {
-      Text(family.name);
-      if (family.ends[i] != begin)
-        Text('{', std::string_view(family.labels).substr(begin, family.ends[i] - begin), '}');
-      Text(' ');
-      Number(values[i]);
-      Text('\n');
-    }
-  }
-
- private:
-  std::string& out_;
-  const bool open_metrics_;
-  /// In front of those of each series.
-  const LabelSpan labels_;
-};
-
+/// Series come JVM by JVM, and are written family by family. Until then each keeps only what is its own, without the
+/// family's name and the JVM's labels, which are most of the text.
 class TextEncoder final : public Encoder {
  public:
-  explicit TextEncoder(bool open_metrics) : open_metrics_(open_metrics) {}
+  explicit TextEncoder(bool open_metrics) : open_metrics_(open_metrics) {
+    families_.reserve(kUsualFamilies);
+    by_name_.reserve(kUsualFamilies);
+  }
 
   void Add(const Family& family, LabelSpan labels, SeriesSpan series) override {
     Lines& lines = LinesOf(family);
     if (lines.type != family.type) return;
-    constexpr std::size_t kLineSize = 128;
-    if (lines.text.empty()) lines.text.reserve(series.size() * kLineSize);
-    Writer writer(lines.text, open_metrics_, labels);
-    for (const ClientMetric& one : series) writer.Series(family, one);
+    if (!std::ranges::equal(labels, last_labels_)) {
+      last_labels_.assign(labels.begin(), labels.end());
+      TextWriter text(0);
+      text.Labels(labels);
+      jvms_.push_back(std::move(text).Take());
+    }
+    for (const ClientMetric& one : series) AddSeries(lines, one);
   }
 
   void AddWhole(const SeriesList& family, std::span<const double> values) override {
@@ -173,51 +50,156 @@ class TextEncoder final : public Encoder {
 
   std::string Finish() override {
     constexpr std::size_t kMetadataWords = 48;
-    constexpr std::size_t kLongestValue = 28;
-    std::size_t size = 0;
+    constexpr std::size_t kUsualValue = 16;
+    std::size_t size = own_.size() + shared_size_;
     for (const Lines& lines : families_) {
-      size += kMetadataWords + 3 * lines.name.size() + lines.help.size() + lines.text.size();
+      size += kMetadataWords + 3 * lines.name.size() + lines.help.size();
       if (lines.whole != nullptr)
-        size += lines.whole->labels.size() + lines.values.size() * (lines.name.size() + kLongestValue);
+        size += lines.whole->labels.size() + lines.values.size() * (lines.name.size() + kUsualValue);
     }
-    std::string out;
-    out.reserve(size);
+    TextWriter out(size);
     for (const Lines& lines : families_) {
-      const Family family{lines.name, lines.type, {}, lines.help};
-      Writer(out, open_metrics_).Metadata(family, open_metrics_ && HasNoOpenMetricsType(family));
-      out += lines.text;
-      if (lines.whole != nullptr) Writer(out, open_metrics_).Whole(*lines.whole, lines.values);
+      WriteMetadata({lines.name, lines.type, {}, lines.help}, out);
+      for (std::uint32_t at = lines.first; at != kNoSample; at = samples_[at].next) Write(lines, samples_[at], out);
+      if (lines.whole != nullptr) WriteWhole(*lines.whole, lines.values, out);
     }
-    if (open_metrics_) out += "# EOF\n";
-    return out;
+    if (open_metrics_) out.Text("# EOF\n");
+    return std::move(out).Take();
   }
 
  private:
+  static constexpr std::size_t kUsualFamilies = 200, kUsualOwnText = 16 << 10;
+  static constexpr std::uint32_t kNoSample = UINT32_MAX;
+
+  struct Sample {
+    /// Of the same family.
+    std::uint32_t next;
+    /// Its labels, a closing brace if it has any, and its value, in `own_`.
+    std::uint32_t begin, size;
+    std::uint32_t jvm : 28;
+    std::uint32_t suffix : 2;
+  };
+
   struct Lines {
-    std::string name;
+    std::string_view name;
     Type type;
-    std::string help;
-    std::string text;
+    std::string_view help;
+    std::uint32_t first = kNoSample, last = kNoSample;
     const SeriesList* whole = nullptr;
     std::span<const double> values{};
   };
 
   Lines& LinesOf(const Family& family) {
-    if (const auto known = by_name_.find(family.name); known != by_name_.end()) return *known->second;
-    Lines& lines = families_.emplace_back(Lines{std::string(family.name), family.type, std::string(family.help), {}});
-    by_name_.emplace(lines.name, &lines);
-    return lines;
+    const auto [known, is_new] = by_name_.try_emplace(family.name, families_.size());
+    return is_new ? families_.emplace_back(Lines{family.name, family.type, family.help}) : families_[known->second];
   }
 
-  /// OpenMetrics names a counter's family without its `_total`. It may have none, or another may have what is left.
-  [[nodiscard]] bool HasNoOpenMetricsType(const Family& family) const {
-    return family.type == Type::kUntyped || (family.type == Type::kCounter && by_name_.contains(family.stem()));
+  void AddSeries(Lines& lines, const ClientMetric& series) {
+    const auto add_totals = [&](const auto& totals) {
+      AddSample(lines, Suffix::kCount, series, static_cast<double>(totals.sample_count));
+      AddSample(lines, Suffix::kSum, series, totals.sample_sum);
+    };
+    const auto add_bucket = [&](double bound, std::uint64_t count) {
+      AddSample(lines, Suffix::kBucket, series, static_cast<double>(count), "le", bound);
+    };
+    switch (lines.type) {
+      case Type::kCounter:
+        return AddSample(lines, Suffix::kNone, series, series.counter.value);
+      case Type::kGauge:
+      case Type::kInfo:
+        return AddSample(lines, Suffix::kNone, series, series.gauge.value);
+      case Type::kUntyped:
+        return AddSample(lines, Suffix::kNone, series, series.untyped.value);
+      case Type::kSummary:
+        for (const auto& [quantile, value] : series.summary.quantile)
+          AddSample(lines, Suffix::kNone, series, value, "quantile", quantile);
+        return add_totals(series.summary);
+      case Type::kHistogram:
+        for (const ClientMetric::Bucket& bucket : series.histogram.bucket) {
+          if (std::isfinite(bucket.upper_bound)) add_bucket(bucket.upper_bound, bucket.cumulative_count);
+        }
+        add_bucket(HUGE_VAL, series.histogram.sample_count);
+        return add_totals(series.histogram);
+    }
+  }
+
+  /// A bucket or a quantile has one more label, whose value is `bound`.
+  void AddSample(Lines& lines, Suffix suffix, const ClientMetric& series, double value, std::string_view label = "",
+                 double bound = 0) {
+    const std::size_t begin = own_.size();
+    own_.Labels(series.label);
+    if (!label.empty()) {
+      own_.Text(series.label.empty() ? "" : ",", label, "=\"");
+      own_.Number(bound);
+      // OpenMetrics wants 1.0. The same in both formats keeps a series the same when a scraper changes format.
+      own_.Text(std::abs(bound) <= TextWriter::kLargestExactInteger && bound == std::trunc(bound) ? ".0\"" : "\"");
+    }
+    if (own_.size() != begin) own_.Text('}');
+    own_.Text(' ');
+    own_.Number(value);
+    own_.Text('\n');
+
+    const auto at = static_cast<std::uint32_t>(samples_.size());
+    samples_.push_back({kNoSample, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(own_.size() - begin),
+                        static_cast<std::uint32_t>(jvms_.size() - 1), static_cast<std::uint32_t>(suffix)});
+    (lines.first == kNoSample ? lines.first : samples_[lines.last].next) = at;
+    lines.last = at;
+    shared_size_ += lines.name.size() + kSuffixes[static_cast<std::size_t>(suffix)].size() + jvms_.back().size() + 2;
+  }
+
+  void Write(const Lines& lines, const Sample& sample, TextWriter& out) const {
+    const std::string_view own = own_.view().substr(sample.begin, sample.size);
+    const std::string& jvm = jvms_[sample.jvm];
+    const bool has_own_labels = own.front() != ' ';
+    out.Text(lines.name);
+    if (sample.suffix != 0) out.Text(kSuffixes[sample.suffix]);
+    if (!jvm.empty()) {
+      out.Text('{', jvm, has_own_labels ? ',' : '}');
+    } else if (has_own_labels) {
+      out.Text('{');
+    }
+    out.Text(own);
+  }
+
+  static void WriteWhole(const SeriesList& family, std::span<const double> values, TextWriter& out) {
+    std::uint32_t begin = 0;
+    for (std::size_t i = 0; i < values.size(); begin = family.ends[i++]) {
+      out.Text(family.name);
+      if (family.ends[i] != begin)
+        out.Text('{', std::string_view(family.labels).substr(begin, family.ends[i] - begin), '}');
+      out.Text(' ');
+      out.Number(values[i]);
+      out.Text('\n');
+    }
+  }
+
+  void WriteMetadata(const Family& family, TextWriter& out) const {
+    // OpenMetrics names a counter's family without its `_total`. It may have none, or another may have what is left.
+    const bool is_unknown = open_metrics_ && (family.type == Type::kUntyped ||
+                                              (family.type == Type::kCounter && by_name_.contains(family.stem())));
+    // OpenMetrics has a type for info, but an OpenTelemetry Collector drops the suffix of a family that has it.
+    const bool is_info = family.type == Type::kInfo;
+    const bool has_stem = open_metrics_ && !is_unknown && !is_info;
+    const std::string_view name = has_stem ? family.stem() : family.name;
+    out.Text("# HELP ", name, ' ');
+    out.Escaped(family.help, open_metrics_);
+    out.Text("\n# TYPE ", name, ' ', is_unknown ? "unknown" : TypeName(is_info ? Type::kGauge : family.type), '\n');
+    if (const std::string_view unit = has_stem ? family.unit() : ""; !unit.empty())
+      out.Text("# UNIT ", name, ' ', unit, '\n');
   }
 
   const bool open_metrics_;
-  /// In the order in which they first came. A deque, because the index points into it.
-  std::deque<Lines> families_;
-  std::unordered_map<std::string_view, Lines*> by_name_;
+  /// In the order in which they first came.
+  std::vector<Lines> families_;
+  std::pmr::monotonic_buffer_resource arena_{kUsualFamilies * 64};
+  std::pmr::unordered_map<std::string_view, std::size_t> by_name_{&arena_};
+  std::deque<Sample> samples_;
+  TextWriter own_{kUsualOwnText};
+  /// The labels in front of a series' own, as text; and the last of them as they were given.
+  std::vector<std::string> jvms_{""};
+  std::vector<Label> last_labels_;
+  /// What the samples take beside `own_`, at most.
+  std::size_t shared_size_ = 0;
 };
 
 template <bool kIsOpenMetrics>

@@ -39,7 +39,9 @@ Response Answer(const mg_request_info& request, Routes& routes) {
   }
 }
 
-/// In one write: a second would wait for the client's delayed acknowledgement of the first.
+/// Up to this size a body is copied behind its head, which saves a write and a packet.
+constexpr std::size_t kSmallBody = 256 << 10;
+
 void Send(mg_connection* connection, const Response& response, bool with_body) {
   std::string message = "HTTP/1.1 " + std::to_string(response.status) + " ";
   message.append(mg_get_response_code_text(connection, response.status))
@@ -50,8 +52,10 @@ void Send(mg_connection* connection, const Response& response, bool with_body) {
       .append("\r\nConnection: close\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n")
       .append(response.headers)
       .append("\r\n");
-  if (with_body) message += response.body;
-  mg_write(connection, message.data(), message.size());
+  const std::string_view body = with_body ? std::string_view(response.body) : "";
+  if (body.size() <= kSmallBody) message += body;
+  const bool sent = mg_write(connection, message.data(), message.size()) > 0;
+  if (sent && body.size() > kSmallBody) mg_write(connection, body.data(), body.size());
 }
 
 }  // namespace

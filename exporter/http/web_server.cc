@@ -4,7 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "hooks/source/lane.h"
 #include "hooks/source/warn.h"
 
 namespace jvm_exporter {
@@ -26,10 +25,15 @@ WebServer::WebServer(const WebConfig& config, const Subject& subject, BusyPort b
   const std::string busy = failure + (first == last ? ": the port is" : ": each port is") + " already in use";
   if (busy_port == BusyPort::kFail) throw std::runtime_error(busy);
   Warn(busy + "; waiting until it is free, and 60 s more if another application has it");
-  retrier_.emplace("jvmexp-bind", [this] { EverySecond(stop_retrying_, [this] { Retry(); }); });
+  retrier_.emplace("jvmexp-bind", [this] {
+    retries_.Run([this](bool /*in_full*/) {
+      Retry();
+      return Rhythm::Clock::now();
+    });
+  });
 }
 
-WebServer::~WebServer() { stop_retrying_.Open(); }
+WebServer::~WebServer() { retries_.End(); }
 
 void WebServer::Configure(const WebConfig& config) {
   transport_.Configure(config);
@@ -40,7 +44,7 @@ bool WebServer::IsOurs(std::uint16_t port) const { return !tenant_.app.empty() &
 
 std::error_code WebServer::Listen(std::uint16_t port) {
   if (const std::error_code error = transport_.Listen(port)) return error;
-  stop_retrying_.Open();
+  retries_.End();
   if (!tenant_.app.empty()) claim_ = ClaimPort(transport_.port(), tenant_.app);
   if (tenant_.on_listening) tenant_.on_listening(transport_.address());
   return {};

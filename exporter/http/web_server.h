@@ -10,6 +10,7 @@
 #include "exporter/http/port_claim.h"
 #include "exporter/http/routes.h"
 #include "exporter/http/transport.h"
+#include "hooks/source/rhythm.h"
 #include "metrics/jvm/subject.h"
 
 namespace jvm_exporter {
@@ -57,7 +58,7 @@ class WebServer {
   Descriptor claim_;
   Routes routes_;
   Transport transport_;
-  Latch stop_retrying_;
+  Rhythm retries_{std::chrono::seconds(1)};
   std::optional<NativeThread> retrier_;
 };
 

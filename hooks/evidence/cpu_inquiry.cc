@@ -40,13 +40,16 @@ class CpuInquiry final : public Inquiry {
       if (--turns_left_ == 0) Conclude(turn.now);
     } else if (turn.now - since_ >= kSpan) {
       const double cores = Restart(turn.now);
-      pinned_spans_ = cores > kIdle && cores > kPinned * Limit(turn) ? pinned_spans_ + 1 : 0;
+      is_working_ = cores > kIdle;
+      pinned_spans_ = is_working_ && cores > kPinned * Limit(turn) ? pinned_spans_ + 1 : 0;
       if (pinned_spans_ < kPinnedSpans || turn.now < rested_ || (!threads_ && scene_.metrics.heap().IsFull())) return;
       if (!threads_) threads_.emplace(turn.jni);
       LookAtThreads(turn.jni);
       turns_left_ = kTurns;
     }
   }
+
+  [[nodiscard]] bool IsBusy() const override { return is_working_; }
 
  private:
   struct Group {
@@ -135,7 +138,7 @@ class CpuInquiry final : public Inquiry {
   Clock::time_point since_ = Clock::now(), limit_read_, rested_;
   std::chrono::nanoseconds cpu_ = *ReadClock(CLOCK_PROCESS_CPUTIME_ID);
   double limit_ = 0;
-  bool has_carriers_ = false;
+  bool is_working_ = false, has_carriers_ = false;
   int pinned_spans_ = 0, turns_left_ = 0;
   std::map<ThreadId, jlong> times_;
   std::map<std::string, Group> groups_;

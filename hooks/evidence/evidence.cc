@@ -1,5 +1,6 @@
 #include "hooks/evidence/evidence.h"
 
+#include <algorithm>
 #include <exception>
 #include <stdexcept>
 #include <utility>
@@ -48,10 +49,8 @@ Evidence::Evidence(JavaVM* vm, JvmMetrics& metrics, const HotSpot* hotspot, bool
       threads_(scene_),
       stalls_(scene_),
       buffers_(scene_),
-      loaders_(MakeLoaderInquiry(scene_)),
-      deadlocks_(MakeDeadlockInquiry(scene_)),
-      cpu_(MakeCpuInquiry(scene_)),
-      inquiries_{&leaks_, &stalls_, &buffers_, loaders_.get(), deadlocks_.get(), &threads_, cpu_.get()} {
+      inquiries_{&leaks_, &stalls_, &buffers_, &threads_} {
+  for (const auto make : kInquiryMakers) inquiries_.push_back(others_.emplace_back(make(scene_)).get());
   CheckJvmti(scene_.jvmti->SetEnvironmentLocalStorage(this), "SetEnvironmentLocalStorage");
   jvmtiEventCallbacks callbacks{};
   callbacks.SampledObjectAlloc = [](jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object, jclass type,
@@ -127,11 +126,17 @@ std::vector<Event> Evidence::TakeNews() {
 
 void Evidence::Pursue(Jni& jni, Beans& beans) {
   const std::vector<Event> news = TakeNews();
+  const Inquiry::Clock::time_point now = Inquiry::Clock::now();
+  const auto gap = std::chrono::round<std::chrono::seconds>(now - last_turn_);
+  // Some count their turns as seconds, and a scrape can bring the sampler back sooner.
+  if (gap.count() == 0 && news.empty()) return;
+  last_turn_ = now;
+  const auto skipped = static_cast<int>(std::clamp(gap, std::chrono::seconds(1), Inquiry::kLongestGap).count() - 1);
   std::exception_ptr failure;
   for (Inquiry* inquiry : inquiries_) {
     try {
       const LocalFrame frame(jni);
-      inquiry->Pursue({jni, beans, news, Inquiry::Clock::now()});
+      inquiry->Pursue({jni, beans, news, Inquiry::Clock::now(), skipped});
     } catch (const std::exception&) {
       // A full heap is the application's trouble, not a fault here.
       if (jni.TakeOutOfMemory()) {
@@ -142,6 +147,10 @@ void Evidence::Pursue(Jni& jni, Beans& beans) {
     }
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+Inquiry::Clock::time_point Evidence::NextTurn() const {
+  return std::ranges::any_of(inquiries_, &Inquiry::IsBusy) ? last_turn_ : last_turn_ + Inquiry::kLongestGap;
 }
 
 void Evidence::WatchForStalls(const Latch& end, Inquiry::Clock::time_point due) {

@@ -28,6 +28,8 @@ class Evidence final : public ExhaustionWitness {
   void Switch(JNIEnv* env, bool on);
   /// Gives each inquiry its turn, and then throws the first error if there was one. It keeps `jni`.
   void Pursue(Jni& jni, Beans& beans);
+  /// When an inquiry next needs a turn, even at rest.
+  [[nodiscard]] Inquiry::Clock::time_point NextTurn() const;
 
   /// See StallInquiry::Watch.
   void WatchForStalls(const Latch& end, Inquiry::Clock::time_point due);
@@ -47,8 +49,9 @@ class Evidence final : public ExhaustionWitness {
   ThreadInquiry threads_;
   StallInquiry stalls_;
   BufferInquiry buffers_;
-  std::unique_ptr<Inquiry> loaders_, deadlocks_, cpu_;
+  std::vector<std::unique_ptr<Inquiry>> others_;
   std::vector<Inquiry*> inquiries_;
+  Inquiry::Clock::time_point last_turn_ = Inquiry::Clock::now() - std::chrono::seconds(1);
   std::uint64_t incident_count_ = 0;
   /// Event::count by sequence number, at the last turn.
   std::map<std::uint64_t, std::int64_t> known_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "hooks/evidence/inquiry.h"
@@ -11,5 +12,7 @@ namespace jvm_exporter {
 std::unique_ptr<Inquiry> MakeCpuInquiry(const Scene& scene);
 std::unique_ptr<Inquiry> MakeDeadlockInquiry(const Scene& scene);
 std::unique_ptr<Inquiry> MakeLoaderInquiry(const Scene& scene);
+
+inline constexpr std::array kInquiryMakers = {MakeLoaderInquiry, MakeDeadlockInquiry, MakeCpuInquiry};
 
 }  // namespace jvm_exporter

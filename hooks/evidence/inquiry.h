@@ -45,10 +45,12 @@ inline bool RanOutOf(const Event& incident, std::string_view resource) {
 }
 
 /// Looks for the cause of one kind of incident. The sampler gives it a turn each second, inside a JNI local frame, also
-/// while the heap is full.
+/// while the heap is full. While the JVM is at rest, turns are up to kLongestGap apart.
 class Inquiry {
  public:
   using Clock = std::chrono::steady_clock;
+
+  static constexpr std::chrono::seconds kLongestGap{10};
 
   struct Turn {
     Jni& jni;
@@ -56,11 +58,15 @@ class Inquiry {
     /// The incidents that have come, or come again, since the last turn.
     std::span<const Event> news;
     Clock::time_point now;
+    /// The turns that were left out before this one, as in a rest or a long pause.
+    int skipped = 0;
   };
 
   virtual ~Inquiry() = default;
 
   virtual void Pursue(const Turn& turn) = 0;
+  /// Whether it needs its next turn in a second, even at rest.
+  [[nodiscard]] virtual bool IsBusy() const { return false; }
   /// Evidence has been switched off: gives back all that it holds of the JVM's.
   virtual void Drop(JNIEnv* /*env*/) {}
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,7 @@ class LeakInquiry final : public Inquiry {
   LeakInquiry(const Scene& scene, std::unique_ptr<LeakFinder> finder) : scene_(scene), finder_(std::move(finder)) {}
 
   void Pursue(const Turn& turn) override;
+  [[nodiscard]] bool IsBusy() const override { return is_open_; }
   void Drop(JNIEnv* env) override;
 
   /// On the thread that has run out of heap. By the next turn the application may have ended, or have let go.
@@ -33,7 +35,7 @@ class LeakInquiry final : public Inquiry {
   std::timed_mutex mutex_;
   std::unique_ptr<LeakFinder> finder_;
   LeakSchedule schedule_;
-  bool is_open_ = false;
+  std::atomic<bool> is_open_ = false;
   std::optional<Clock::time_point> last_open_;
   GcEpoch old_collected_at_ = 0;
   /// The incidents that get the suspects, each with the level below which it is over.

@@ -82,7 +82,7 @@ class LoaderInquiry final : public Inquiry {
   explicit LoaderInquiry(const Scene& scene) : scene_(scene) {}
 
   void Pursue(const Turn& turn) override {
-    Follow(turn.now);
+    Follow(turn);
     bool ran_out = false;
     for (const Event& incident : turn.news) {
       const bool is_error = RanOutOf(incident, "metaspace");
@@ -107,20 +107,23 @@ class LoaderInquiry final : public Inquiry {
       scene_.metrics.casebook().Attach(sequence, suspects_);
   }
 
+  [[nodiscard]] bool IsBusy() const override { return !waiting_.empty(); }
+
  private:
-  void Follow(Clock::time_point now) {
+  void Follow(const Turn& turn) {
     const auto pools = scene_.metrics.heap().pools();
     const auto pool = std::ranges::find(pools, "Metaspace", &PoolState::name);
     const std::optional<Level> level = pool != pools.end() ? (*pool)->level() : std::nullopt;
     if (!level) return;
     max_ = (*pool)->limits().max.value_or(kUndefined);
     footprint_ = (*pool)->footprint();
+    if (!committed_.empty()) committed_.insert(committed_.end(), turn.skipped, committed_.back());
     committed_.push_back(level->committed);
-    if (committed_.size() > 2 * kTurnsInSpan + 1) committed_.pop_front();
+    while (committed_.size() > 2 * kTurnsInSpan + 1) committed_.pop_front();
     most_used_ = std::max(most_used_, level->used);
     if (level->used >= most_used_ / 10 * 9) return;
     most_used_ = level->used;
-    unloaded_before_ = std::exchange(unloaded_at_, now);
+    unloaded_before_ = std::exchange(unloaded_at_, turn.now);
     has_raised_ = false;
     waiting_.clear();
   }

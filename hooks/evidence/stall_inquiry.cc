@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The stall clock shows a stall of a second for at least 650 ms.
-constexpr auto kBetweenGlances = 500ms;
 /// A thread shows where it was only from when it stops until the operation is over.
 constexpr auto kBetweenPeeks = 250us;
 constexpr std::size_t kMostSightings = 8;
@@ -28,19 +26,16 @@ bool StallInquiry::GoesOn() const {
 
 void StallInquiry::Watch(const Latch& end, Clock::time_point due) {
   if (scene_.hotspot == nullptr) return;
-  for (const Clock::time_point until : {due - kBetweenGlances, due}) {
-    try {
-      if (searches_left_ > 0) searches_left_ = operation_.FindStack() ? 0 : searches_left_ - 1;
-      Glance();
-      while (current_ && FollowHolders() && Clock::now() < until && !end.WaitUntil(Clock::now() + kBetweenPeeks)) {
-      }
-    } catch (const std::runtime_error&) {
-      // What could not be read is unknown.
-      searches_left_ = std::max(searches_left_ - 1, 0);
+  try {
+    if (searches_left_ > 0) searches_left_ = operation_.FindStack() ? 0 : searches_left_ - 1;
+    Glance();
+    while (current_ && FollowHolders() && Clock::now() < due && !end.WaitUntil(Clock::now() + kBetweenPeeks)) {
     }
-    Publish();
-    if (until != due && end.WaitUntil(until)) return;
+  } catch (const std::runtime_error&) {
+    // What could not be read is unknown.
+    searches_left_ = std::max(searches_left_ - 1, 0);
   }
+  Publish();
 }
 
 void StallInquiry::Glance() {

@@ -17,7 +17,10 @@ class StallInquiry final : public Inquiry {
  public:
   explicit StallInquiry(const Scene& scene) : scene_(scene) {}
 
-  /// For the native lane, in place of sleeping until `due`.
+  /// The stall clock shows a stall of a second for at least 650 ms.
+  static constexpr std::chrono::milliseconds kBetweenGlances{500};
+
+  /// For the native lane: glances at the JVM, and in a stall may follow it until `due`.
   void Watch(const Latch& end, Clock::time_point due);
 
   void Pursue(const Turn& turn) override;

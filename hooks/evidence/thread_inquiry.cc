@@ -56,7 +56,10 @@ ThreadInquiry::ThreadInquiry(const Scene& scene)
 void ThreadInquiry::Pursue(const Turn& turn) {
   const std::optional<std::int64_t> count = CountOwnThreads();
   if (!count) return;
-  const std::optional<std::int64_t> added = trend_.Observe(*count);
+  std::optional<std::int64_t> added;
+  for (int i = 0; i < turn.skipped; ++i) added = std::max(added, trend_.Observe(last_count_));
+  added = std::max(added, trend_.Observe(*count));
+  last_count_ = *count;
   WatchStarts(trend_.IsRising());
   std::vector<std::uint64_t> incidents;
   for (const Event& incident : turn.news) {

@@ -36,6 +36,7 @@ class ThreadInquiry final : public Inquiry {
   explicit ThreadInquiry(const Scene& scene);
 
   void Pursue(const Turn& turn) override;
+  [[nodiscard]] bool IsBusy() const override { return watches_starts_; }
   void Drop(JNIEnv* /*env*/) override { WatchStarts(false); }
 
   /// From ThreadStart, which is on only while threads are growing. It is the one time that a pool's worker shows its
@@ -55,6 +56,7 @@ class ThreadInquiry final : public Inquiry {
 
   Scene scene_;
   std::int64_t at_start_;
+  std::int64_t last_count_ = at_start_;
   ThreadTrend trend_;
   std::shared_ptr<const Suspects> suspects_;
   Clock::time_point investigated_;

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <span>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 namespace jvm_exporter {
 namespace {
@@ -19,21 +21,23 @@ constexpr std::string_view kLastToCome = "sun.rt.javaCommand";
 
 }  // namespace
 
-PerfCopy::PerfCopy(Descriptor file, std::size_t size) : file_(std::move(file)) {
+PerfCopy::PerfCopy(Descriptor file, std::size_t size) : file_(std::move(file)), words_(size / sizeof(std::uint64_t)) {
   if (size > kMaxSize) throw std::runtime_error("the file is too large to be PerfData");
   if (size < sizeof(std::uint64_t)) throw std::runtime_error("the file is too small to be PerfData");
-  words_.resize(size / sizeof(std::uint64_t));
 }
 
 const PerfData& PerfCopy::Read() {
-  const std::span bytes = std::as_writable_bytes(std::span(words_));
-  const std::uint64_t magic_and_version = words_.front();
+  // In words, for their alignment.
+  thread_local std::vector<std::uint64_t> buffer;
+  buffer.resize(std::max(buffer.size(), words_));
+  const std::span bytes = std::as_writable_bytes(std::span(buffer).first(words_));
   try {
     const ssize_t size = pread(file_.get(), bytes.data(), bytes.size(), 0);
     if (size < 0) throw std::system_error(errno, std::generic_category(), "cannot read the PerfData file");
     if (std::cmp_less(size, bytes.size())) throw std::runtime_error("the PerfData file has been truncated");
     // Indexing costs far more than copying, and a JVM never moves an entry.
-    if (!index_ || words_.front() != magic_and_version) index_.emplace(bytes);
+    if (std::exchange(magic_and_version_, buffer.front()) != buffer.front() || !index_) index_.emplace(bytes);
+    index_->MoveTo(bytes);
     if (!index_->FindText(kLastToCome))
       throw std::runtime_error("incomplete PerfData: the JVM has not finished starting");
     return *index_;

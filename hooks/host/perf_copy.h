@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "hooks/hotspot/perf_data.h"
 #include "hooks/source/descriptor.h"
@@ -17,14 +16,14 @@ class PerfCopy {
   /// Throws std::runtime_error if `size` is more than PerfData can be.
   PerfCopy(Descriptor file, std::size_t size);
 
-  /// Copies the file again. The result lasts until the next call. Throws std::runtime_error with a reason that is fit
-  /// for a label; a later call may succeed.
+  /// Copies the file again. All copies on a thread share one buffer, so the result lasts until it reads any. Throws
+  /// std::runtime_error with a reason that is fit for a label; a later call may succeed.
   const PerfData& Read();
 
  private:
   Descriptor file_;
-  /// In words, for their alignment.
-  std::vector<std::uint64_t> words_;
+  std::size_t words_;
+  std::uint64_t magic_and_version_ = 0;
   std::optional<PerfData> index_;
 };
 

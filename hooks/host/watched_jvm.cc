@@ -60,7 +60,7 @@ std::vector<ThresholdSpec> Testable(std::vector<ThresholdSpec> specs, const Coll
 WatchedJvm::WatchedJvm(FoundJvm found)
     : found_(std::move(found)),
       labels_{{"pid", std::to_string(found_.process.pid.value_or(0))}, {"app", found_.app}},
-      heap_({}, kEventCapacity) {
+      heap_({}, kEventCapacity, Watched::kByPolling) {
   if (!found_.perf) perf_feed_.Fail(found_.problem);
 }
 

@@ -19,7 +19,7 @@ void CheckFlagName(const std::string& name) {
 
 std::unique_ptr<Source> MakeChosenFlags(const SourceContext& context) {
   constexpr std::size_t kLongestValue = 512;
-  const VmFlags flags(context.hotspot->structs());
+  const VmFlags& flags = context.hotspot->flags();
   const auto& names = context.settings.Get<std::vector<std::string>>("names");
   const auto strings = std::make_shared<Snapshot>();
   std::vector<VmFlags::Flag> polled;

@@ -18,7 +18,8 @@ std::unique_ptr<Source> FromCommand(const JvmContext& context, const char* comma
     check.RequireHealthy();
     add(commands.Run(command), top, out);
   };
-  return SourceOf(read, context.settings.Get<std::chrono::seconds>("period"));
+  const auto period = context.settings.Get<std::chrono::seconds>("period");
+  return std::make_unique<FunctionSource>(read, period, period);
 }
 
 }  // namespace

@@ -22,8 +22,10 @@ class ZgcPauses final : public PauseAmender {
  public:
   explicit ZgcPauses(const HeapFields& fields) : count_(fields.InHeap("CollectedHeap::_total_collections")) {}
 
-  void AtStart(PoolLevels& /*before*/) noexcept override { at_start_ = memory_.Read<std::uint32_t>(count_); }
-  void AtFinish(Pause& pause) noexcept override {
+  [[gnu::hot]] void AtStart(PoolLevels& /*before*/) noexcept override {
+    at_start_ = memory_.Read<std::uint32_t>(count_);
+  }
+  [[gnu::hot]] void AtFinish(Pause& pause) noexcept override {
     pause.phase = memory_.Read<std::uint32_t>(count_) != at_start_ ? Phase::kOpens : Phase::kFollows;
   }
 
@@ -48,8 +50,8 @@ constexpr Operation kShenandoahOperations[] = {
 
 class ShenandoahPauses final : public PauseAmender {
  public:
-  void AtStart(PoolLevels& /*before*/) noexcept override {}
-  void AtFinish(Pause& pause) noexcept override {
+  [[gnu::hot]] void AtStart(PoolLevels& /*before*/) noexcept override {}
+  [[gnu::hot]] void AtFinish(Pause& pause) noexcept override {
     const std::string_view name = operation_.Name();
     const auto* known =
         std::ranges::find_if(kShenandoahOperations, [&](const Operation& one) { return name.starts_with(one.name); });
@@ -67,7 +69,7 @@ class ShenandoahPauses final : public PauseAmender {
 std::unique_ptr<PauseAmender> AmendZgc(const PauseAmender::Parts& parts) {
   // Its cycles overlap, and no field has the usage of a generation.
   const VmStructs& structs = parts.hotspot.structs();
-  if (parts.jdk >= kFirstJdkWithOnlyGenerationalZgc || VmFlags(structs).IsOn("ZGenerational")) return nullptr;
+  if (parts.jdk >= kFirstJdkWithOnlyGenerationalZgc || parts.hotspot.flags().IsOn("ZGenerational")) return nullptr;
   if (parts.jdk >= kFirstJdkWithNoZgcReserve) parts.heap.SetKeepsGarbage();
   return std::make_unique<ZgcPauses>(HeapFields(structs));
 }

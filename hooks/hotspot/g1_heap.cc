@@ -65,6 +65,10 @@ G1RegionTable::G1RegionTable(const HeapFields& fields)
   std::uintptr_t used = 0;
   std::uintptr_t counted_up_to = 0;
   for (std::size_t i = 0; i < checked_.size(); ++i) {
+    // Each region is a miss of its own. A prefetch cannot fault.
+    constexpr std::size_t kAhead = 24;
+    const std::uintptr_t later = table_[std::min(i + kAhead, checked_.size() - 1)];
+    if (later != 0) __builtin_prefetch(reinterpret_cast<const void*>(top_.In(later)));
     const std::uintptr_t region = table_[i];
     if (region == 0) continue;
     if (region != checked_[i]) {

@@ -45,7 +45,7 @@ class G1Pauses final : public PauseAmender {
     parts.heap.SetSampleMargin({kMostRegionsOff * region_, counts_whole_regions() ? 2 * region_ : 0});
   }
 
-  [[gnu::hot]] void AtStart(PoolLevels& before) noexcept override {
+  [[gnu::hot, gnu::flatten]] void AtStart(PoolLevels& before) noexcept override {
     start_ = Look(before);
     if (!start_) return;
     if (counts_whole_regions() && last_end_) GiveBackToOld(*start_, *last_end_);
@@ -55,7 +55,7 @@ class G1Pauses final : public PauseAmender {
     if (!sees_cleanup() && last_end_) DoubtAroundCleanup(*last_end_, *start_);
   }
 
-  [[gnu::hot]] void AtFinish(Pause& pause) noexcept override {
+  [[gnu::hot, gnu::flatten]] void AtFinish(Pause& pause) noexcept override {
     last_end_ = Look(pause.after);
     if (!last_end_ || !start_) return;
     Moment& end = *last_end_;

@@ -10,7 +10,7 @@ namespace jvm_exporter {
 
 std::unique_ptr<Source> MakeGcRegions(const SourceContext& context) {
   const VmStructs& structs = context.hotspot->structs();
-  if (!VmFlags(structs).IsOn("UseG1GC")) return nullptr;
+  if (!context.hotspot->flags().IsOn("UseG1GC")) return nullptr;
   return SourceOf([sets = G1Sets(HeapFields(structs))](Snapshot& out) {
     // Scrapes may read at once, so each has a copy.
     const std::optional<G1Sets::Counts> regions = G1Sets(sets).Read();

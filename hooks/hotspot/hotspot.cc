@@ -4,7 +4,6 @@
 
 #include <stdexcept>
 
-#include "hooks/hotspot/vm_flags.h"
 #include "hooks/hotspot/vm_memory.h"
 
 namespace jvm_exporter {
@@ -49,9 +48,13 @@ const PerfData& HotSpot::RequirePerf() const {
   return *perf_;
 }
 
+const VmFlags& HotSpot::flags() const {
+  const std::scoped_lock lock(mutex_);
+  return flags_ ? *flags_ : flags_.emplace(structs_);
+}
+
 bool HotSpot::OnlyWritesAnArchive() const try {
-  const VmFlags flags(structs_);
-  return flags.IsOn("DumpSharedSpaces") || flags.Text("AOTMode") == "create";
+  return flags().IsOn("DumpSharedSpaces") || flags().Text("AOTMode") == "create";
 } catch (const std::runtime_error&) {
   return false;
 }
@@ -59,7 +62,7 @@ bool HotSpot::OnlyWritesAnArchive() const try {
 void* HotSpot::Symbol(const char* name) const { return dlsym(library_, name); }
 
 std::optional<std::uint64_t> HotSpot::SizeFlag(std::string_view name) const try {
-  const std::optional<VmFlags::Flag> flag = VmFlags(structs_).Find(name);
+  const std::optional<VmFlags::Flag> flag = flags().Find(name);
   if (!flag || flag->kind != VmFlags::Kind::kUint64) return std::nullopt;
   return VmMemory().Read<std::uint64_t>(flag->address);
 } catch (const std::runtime_error&) {

@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "hooks/hotspot/perf_data.h"
+#include "hooks/hotspot/vm_flags.h"
 #include "hooks/hotspot/vm_structs.h"
 
 namespace jvm_exporter {
@@ -22,6 +24,9 @@ class HotSpot {
   HotSpot(void* library, const VmStructs& structs);
 
   [[nodiscard]] const VmStructs& structs() const { return structs_; }
+
+  /// Throws as VmFlags does.
+  [[nodiscard]] const VmFlags& flags() const;
 
   /// Null under -XX:-UsePerfData.
   [[nodiscard]] const PerfData* perf() const { return perf_ ? &*perf_ : nullptr; }
@@ -42,6 +47,8 @@ class HotSpot {
   VmStructs structs_;
   std::optional<PerfData> perf_;
   std::string why_no_perf_;
+  mutable std::mutex mutex_;
+  mutable std::optional<VmFlags> flags_;
 };
 
 }  // namespace jvm_exporter

@@ -20,6 +20,7 @@ class NativeMemory final : public Source {
   }
 
   [[nodiscard]] std::chrono::seconds period() const override { return std::max(period_, rest_); }
+  [[nodiscard]] std::chrono::seconds period_at_rest() const override { return period(); }
 
  private:
   [[nodiscard]] std::string Summary() const {
@@ -36,7 +37,7 @@ class NativeMemory final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> MakeNativeMemory(const JvmContext& context) {
-  const std::string level = VmFlags(context.hotspot->structs()).Text("NativeMemoryTracking");
+  const std::string level = context.hotspot->flags().Text("NativeMemoryTracking");
   return level.empty() || level == "off" ? nullptr : std::make_unique<NativeMemory>(context);
 }
 

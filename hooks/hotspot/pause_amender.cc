@@ -23,7 +23,7 @@ constexpr Choice kChoices[] = {
 }  // namespace
 
 std::unique_ptr<PauseAmender> MakePauseAmender(const PauseAmender::Parts& parts) {
-  const VmFlags flags(parts.hotspot.structs());
+  const VmFlags& flags = parts.hotspot.flags();
   if (!flags.Find("UseSerialGC")) throw std::runtime_error("this JVM's flags do not say which collector it has");
   for (const Choice& choice : kChoices) {
     if (flags.IsOn(choice.flag)) return choice.make != nullptr ? choice.make(parts) : nullptr;

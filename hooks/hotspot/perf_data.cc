@@ -6,6 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace jvm_exporter {
 namespace {
@@ -48,6 +49,30 @@ T Load(std::span<const std::byte> bytes, std::size_t offset) {
   return value;
 }
 
+struct Entry {
+  std::string_view name;
+  PerfValue value;
+  bool is_text;
+};
+
+/// Nothing for one that is neither a counter nor a string.
+std::optional<Entry> EntryAt(std::span<const std::byte> memory, std::size_t offset) {
+  const auto header = Load<EntryHeader>(memory, offset);
+  if (header.length < sizeof(header)) throw std::runtime_error("damaged PerfData: an entry is too short");
+  const auto entry = Within(memory, offset, header.length);
+  const bool is_text = header.type == 'B' && header.vector_length > 0;
+  const bool is_long = header.type == 'J' && header.vector_length == 0;
+  if (is_long && (offset + header.data_offset) % sizeof(std::int64_t) != 0) {
+    throw std::runtime_error("damaged PerfData: a counter is misaligned");
+  }
+  if (!is_text && !is_long) return std::nullopt;
+  const PerfValue name(Within(entry, header.name_offset, std::size_t{header.data_offset} - header.name_offset));
+  const PerfValue value(Within(entry, header.data_offset, is_text ? header.vector_length : sizeof(std::int64_t)));
+  return Entry{name.Text(), value, is_text};
+}
+
+std::uint32_t HashOf(std::string_view name) { return static_cast<std::uint32_t>(std::hash<std::string_view>()(name)); }
+
 }  // namespace
 
 [[gnu::hot]] std::string_view PerfValue::Text() const noexcept {
@@ -67,33 +92,41 @@ PerfData::PerfData(std::span<const std::byte> memory) : memory_(memory) {
   IndexNewEntries();
 }
 
+void PerfData::MoveTo(std::span<const std::byte> memory) {
+  const std::scoped_lock lock(mutex_);
+  memory_ = memory;
+}
+
 void PerfData::IndexNewEntries() const {
-  for (const std::int32_t entries = Load<Prologue>(memory_, 0).entries; indexed_ < entries; ++indexed_) {
-    const auto header = Load<EntryHeader>(memory_, next_entry_);
+  const std::int32_t entries = Load<Prologue>(memory_, 0).entries;
+  if (indexed_ >= entries) return;
+  // Nothing changes if one of them is damaged.
+  std::vector<Place> added;
+  std::int32_t count = indexed_;
+  std::size_t offset = next_entry_;
+  for (; count < entries; ++count) {
+    const auto header = Load<EntryHeader>(memory_, offset);
     // The JVM counts an entry just before it fills it in, and writes the offset of its data last.
-    if (header.data_offset == 0 && indexed_ + 1 == entries) return;
-    if (header.length < sizeof(header)) throw std::runtime_error("damaged PerfData: an entry is too short");
-    const auto entry = Within(memory_, next_entry_, header.length);
-    const bool is_text = header.type == 'B' && header.vector_length > 0;
-    const bool is_long = header.type == 'J' && header.vector_length == 0;
-    if (is_long && (next_entry_ + header.data_offset) % sizeof(std::int64_t) != 0) {
-      throw std::runtime_error("damaged PerfData: a counter is misaligned");
-    }
-    if (is_text || is_long) {
-      const PerfValue name(Within(entry, header.name_offset, std::size_t{header.data_offset} - header.name_offset));
-      const PerfValue value(Within(entry, header.data_offset, is_text ? header.vector_length : sizeof(std::int64_t)));
-      index_.emplace(name.Text(), Entry{value, is_text});
-    }
-    next_entry_ += header.length;
+    if (header.data_offset == 0 && count + 1 == entries) break;
+    if (const std::optional<Entry> entry = EntryAt(memory_, offset))
+      added.push_back({HashOf(entry->name), static_cast<std::uint32_t>(offset)});
+    offset += header.length;
   }
+  if (count == indexed_) return;
+  index_.insert(index_.end(), added.begin(), added.end());
+  std::ranges::sort(index_, {}, [](const Place& place) { return std::pair(place.hash_of_name, place.offset); });
+  indexed_ = count;
+  next_entry_ = offset;
 }
 
 std::optional<PerfValue> PerfData::Find(std::string_view name, bool is_text) const {
   const std::scoped_lock lock(mutex_);
   IndexNewEntries();
-  const auto entry = index_.find(name);
-  if (entry == index_.end() || entry->second.is_text != is_text) return std::nullopt;
-  return entry->second.value;
+  for (const Place& place : std::ranges::equal_range(index_, HashOf(name), {}, &Place::hash_of_name)) {
+    const std::optional<Entry> entry = EntryAt(memory_, place.offset);
+    if (entry && entry->name == name) return entry->is_text == is_text ? std::optional(entry->value) : std::nullopt;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::int64_t> PerfData::Long(std::string_view name) const {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 namespace jvm_exporter {
 
@@ -34,6 +34,9 @@ class PerfData {
   /// Throws std::runtime_error, with the reason, if it is not PerfData or is damaged.
   explicit PerfData(std::span<const std::byte> memory);
 
+  /// For a later copy of the same PerfData, which takes the place of `memory`.
+  void MoveTo(std::span<const std::byte> memory);
+
   /// Both also see entries that were added since the last call, and throw if one of those is damaged.
   [[nodiscard]] std::optional<PerfValue> FindLong(std::string_view name) const { return Find(name, false); }
   [[nodiscard]] std::optional<PerfValue> FindText(std::string_view name) const { return Find(name, true); }
@@ -45,9 +48,10 @@ class PerfData {
   [[nodiscard]] std::optional<double> Seconds(std::string_view name) const;
 
  private:
-  struct Entry {
-    PerfValue value;
-    bool is_text;
+  /// Small, since host mode has one index for each of thousands of JVMs.
+  struct Place {
+    std::uint32_t hash_of_name;
+    std::uint32_t offset;
   };
 
   std::optional<PerfValue> Find(std::string_view name, bool is_text) const;
@@ -55,7 +59,8 @@ class PerfData {
 
   std::span<const std::byte> memory_;
   mutable std::mutex mutex_;
-  mutable std::unordered_map<std::string_view, Entry> index_;
+  /// By hash.
+  mutable std::vector<Place> index_;
   mutable std::int32_t indexed_ = 0;
   mutable std::size_t next_entry_ = 0;
 };

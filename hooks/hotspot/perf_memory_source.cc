@@ -53,7 +53,7 @@ class PerfMemorySource final : public Source {
  private:
   static std::string ModeArgument(const HotSpot& hotspot) {
     try {
-      return "-XX:ShenandoahGCMode=" + VmFlags(hotspot.structs()).Text("ShenandoahGCMode");
+      return "-XX:ShenandoahGCMode=" + hotspot.flags().Text("ShenandoahGCMode");
     } catch (const std::runtime_error&) {
       // The sources that need flags say why there are none.
       return "";

@@ -1,6 +1,7 @@
 #include "hooks/hotspot/pool_probes.h"
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 #include <utility>
 
@@ -42,6 +43,7 @@ void PoolProbes::Add(PoolId pool, bool use_perf_data) {
     slot.counters = PerfSpace::Find(*hotspot_.perf(), *rule);
     slot.trust_counters = slot.counters.has_value();
   }
+  if (slot.fields || slot.counters) in_use_ |= 1U << pool;
   if (name.ends_with("Eden Space")) eden_ = pool;
   if (name.ends_with("Survivor Space")) survivor_ = pool;
   if (heap_.pool(pool).role() == Role::kOld) old_ = pool;
@@ -96,15 +98,18 @@ void PoolProbes::Judge(PoolId pool, bool agrees) {
 void PoolProbes::Report() {
   const bool can_be_exact = heap_.freeing() == Freeing::kInPauses && why_inexact_.empty();
   Exactness whole_heap{can_be_exact, can_be_exact && pauses_are_named_};
+  bool all_probed = old_ != HeapModel::kHeap;
   for (PoolId pool = 0; pool < slots_.size(); ++pool) {
     const Slot& slot = slots_[pool];
     if (!slot.added || !IsHeapPool(heap_.pool(pool).role())) continue;
     const Exactness exact{can_be_exact && slot.trust_fields,
                           can_be_exact && pauses_are_named_ && (slot.trust_fields || slot.trust_counters)};
     heap_.SetExactness(pool, exact);
+    all_probed = all_probed && slot.trust_fields;
     whole_heap = {whole_heap.usage && exact.usage, whole_heap.collection_usage && exact.collection_usage};
   }
   heap_.SetExactness(HeapModel::kHeap, whole_heap);
+  covers_heap_ = all_probed || slots_[HeapModel::kHeap].trust_fields;
 
   const auto* troubled = std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.problem.empty(); });
   const std::string& problem = troubled != slots_.end() ? troubled->problem : why_inexact_;
@@ -120,8 +125,15 @@ void PoolProbes::ReadBetweenPauses(PoolLevels& levels) const noexcept {
   Read(levels, false, memory);
 }
 
+bool PoolProbes::ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept {
+  if (!covers_heap_) return false;
+  Read(levels, false, memory);
+  return true;
+}
+
 [[gnu::hot]] void PoolProbes::Read(PoolLevels& levels, bool perf_data_is_fresh, VmMemory& memory) const noexcept {
-  for (PoolId pool = 0; pool < slots_.size(); ++pool) {
+  for (std::uint32_t left = in_use_; left != 0; left &= left - 1) {
+    const auto pool = static_cast<PoolId>(std::countr_zero(left));
     const Slot& slot = slots_[pool];
     if (slot.trust_fields) {
       levels[pool] = slot.fields->Read(memory);

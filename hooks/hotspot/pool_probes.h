@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -50,6 +51,9 @@ class PoolProbes {
   /// The trusted probes' readings, for the sampler.
   void ReadBetweenPauses(PoolLevels& levels) const noexcept;
 
+  /// The same for any thread, which keeps `memory`. Returns false unless they cover the whole heap.
+  bool ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept;
+
   void ReadAtStart(PoolLevels& levels) noexcept { ReadAtFinish(levels, false); }
   /// `perf_data_is_fresh` says whether this pause has brought PerfData up to date.
   void ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) noexcept {
@@ -78,6 +82,9 @@ class PoolProbes {
   bool pauses_are_named_;
   std::string why_inexact_;
   std::array<Slot, kMaxPools> slots_;
+  /// A bit for each slot that has something to read, so that a hook touches no other.
+  std::atomic<std::uint32_t> in_use_ = 1U << HeapModel::kHeap;
+  std::atomic<bool> covers_heap_ = false;
   /// Each is HeapModel::kHeap until it is known.
   std::atomic<PoolId> eden_ = HeapModel::kHeap, survivor_ = HeapModel::kHeap, old_ = HeapModel::kHeap;
   /// Kept, so that a pause makes no system call while the trusted probes lead where they did.

@@ -119,8 +119,7 @@ void AddCompilerConfig(const VmFlags& flags, Snapshot& out) {
 }
 
 std::unique_ptr<Source> FromFlags(const SourceContext& context, void (*add)(const VmFlags&, Snapshot&)) {
-  return SourceOf([add, &structs = context.hotspot->structs()](Snapshot& out) { add(VmFlags(structs), out); },
-                  Source::kOnce);
+  return SourceOf([add, hotspot = context.hotspot](Snapshot& out) { add(hotspot->flags(), out); }, Source::kOnce);
 }
 
 }  // namespace

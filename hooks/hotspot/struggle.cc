@@ -11,9 +11,7 @@ namespace {
 double Total(const HeapModel& heap, const Family& family) {
   Snapshot values;
   heap.AddTo(values);
-  double total = 0;
-  for (const auto& series : values.Find(family)) total += series.gauge.value + series.histogram.sample_sum;
-  return total;
+  return values.Total(family).value_or(0);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ bool LeadIsAt(std::uintptr_t address) noexcept {
 
 }  // namespace
 
-std::string_view VmOperation::Name() noexcept {
+[[gnu::hot]] std::string_view VmOperation::Name() noexcept {
   // The C library keeps a thread's own record just above its stack.
   const auto stack_top = static_cast<std::uintptr_t>(pthread_self());
   if (found_under_ != stack_top || found_at_ == 0 || !LeadIsAt(found_at_)) {

@@ -38,7 +38,7 @@ std::unique_ptr<Source> Sampler::Make(const Way& way, const SourceContext& conte
 // Making a source initialises classes, and one that runs out of memory then stays broken, for the application too. So
 // this also refuses a heap that is filling, or that was full before the agent was attached.
 bool Sampler::HasRoomToMake() {
-  return !HeapIsFull() && HeapRoom::IsAmple(UsedHeap(), RuntimeMemory(jni_, "maxMemory"));
+  return !HeapIsFull() && HeapRoom::IsAmple(UsedHeap(jni_), RuntimeMemory(jni_, "maxMemory"));
 }
 
 // The heap is judged in any case, because a source that does not always allocate relies on the answer being fresh.
@@ -48,13 +48,13 @@ bool Sampler::Leaks() const { return parts().metrics.heap().freeing() == Freeing
 
 bool Sampler::HeapIsFull() {
   HeapModel& heap = parts().metrics.heap();
-  if (heap.IsFull()) heap.JudgeRoom(UsedHeap(), RuntimeMemory(jni_, "maxMemory"));
+  if (heap.IsFull()) heap.JudgeRoom(UsedHeap(jni_), RuntimeMemory(jni_, "maxMemory"));
   return heap.IsFull();
 }
 
-Bytes Sampler::UsedHeap() {
-  const Bytes total = RuntimeMemory(jni_, "totalMemory");
-  return total - RuntimeMemory(jni_, "freeMemory");
+Bytes UsedHeap(Jni& jni) {
+  const Bytes total = RuntimeMemory(jni, "totalMemory");
+  return total - RuntimeMemory(jni, "freeMemory");
 }
 
 }  // namespace jvm_exporter

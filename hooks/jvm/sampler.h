@@ -25,7 +25,6 @@ class Sampler final : public Lane {
   /// Returns whether a call has run out of heap since it was last asked.
   bool NoteOutOfMemory();
   bool HeapIsFull();
-  Bytes UsedHeap();
 
   Jni jni_;
   Beans beans_;
@@ -35,5 +34,6 @@ class Sampler final : public Lane {
 
 /// Calls java.lang.Runtime's maxMemory, totalMemory or freeMemory, which allocate nothing.
 Bytes RuntimeMemory(Jni& jni, const char* method);
+Bytes UsedHeap(Jni& jni);
 
 }  // namespace jvm_exporter

@@ -6,6 +6,15 @@
 #include "hooks/jvm/jvmti_calls.h"
 
 namespace jvm_exporter {
+namespace {
+
+/// A process has one. Asking JVMTI for the environment's own storage would be a tenth of a hook's time.
+std::atomic<PauseWatcher*> pause_watcher = nullptr;
+
+[[gnu::hot]] void JNICALL OnPauseStart(jvmtiEnv* /*jvmti*/) { pause_watcher.load()->OnStart(); }
+[[gnu::hot]] void JNICALL OnPauseFinish(jvmtiEnv* /*jvmti*/) { pause_watcher.load()->OnFinish(); }
+
+}  // namespace
 
 JvmEvents::JvmEvents(JavaVM* vm, std::function<void(std::string_view)> on_death) : on_death_(std::move(on_death)) {
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2) != JNI_OK) {
@@ -21,8 +30,8 @@ JvmEvents::JvmEvents(JavaVM* vm, std::function<void(std::string_view)> on_death)
     const JvmtiBuffer<char> name(thread.name, {jvmti});
     events.on_death_(name ? name.get() : "");
   };
-  callbacks.GarbageCollectionStart = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnStart(); };
-  callbacks.GarbageCollectionFinish = [](jvmtiEnv* jvmti) { Of(jvmti).pauses_.load()->OnFinish(); };
+  callbacks.GarbageCollectionStart = OnPauseStart;
+  callbacks.GarbageCollectionFinish = OnPauseFinish;
   callbacks.ResourceExhausted = [](jvmtiEnv* jvmti, JNIEnv* env, jint flags, const void* /*reserved*/,
                                    const char* description) {
     Of(jvmti).exhaustion_.load()->OnExhausted(env, flags, description);
@@ -49,7 +58,7 @@ void JvmEvents::OnInit(std::function<void(JNIEnv*)> start) {
 void JvmEvents::WatchPauses(PauseWatcher& watcher) {
   const jvmtiCapabilities needed{.can_generate_garbage_collection_events = 1};
   CheckJvmti(jvmti_->AddCapabilities(&needed), "AddCapabilities");
-  pauses_ = &watcher;
+  pause_watcher = &watcher;
   // In this order, so that no pause is begun and left open.
   Switch(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
   Switch(JVMTI_EVENT_GARBAGE_COLLECTION_START);

@@ -33,7 +33,6 @@ class JvmEvents {
   jvmtiEnv* jvmti_ = nullptr;
   std::function<void(std::string_view)> on_death_;
   std::function<void(JNIEnv*)> start_;
-  std::atomic<PauseWatcher*> pauses_ = nullptr;
   std::atomic<ExhaustionCounter*> exhaustion_ = nullptr;
 };
 

@@ -5,8 +5,17 @@
 #include <utility>
 
 #include "hooks/hotspot/perf_heap.h"
+#include "hooks/process/clocks.h"
 
 namespace jvm_exporter {
+namespace {
+
+/// std::chrono's clocks are on a page of code of their own, which is cold in a pause.
+[[gnu::hot, gnu::flatten]] std::chrono::nanoseconds Now(clockid_t clock) noexcept {
+  return ReadClock(clock).value_or(std::chrono::nanoseconds());
+}
+
+}  // namespace
 
 PauseWatcher::PauseWatcher(const HotSpot* hotspot, int jdk, JvmMetrics& metrics, bool since_start)
     : heap_(metrics.heap()), since_start_(since_start), unknown_(heap_.AddCollector("unknown", false)) {
@@ -22,8 +31,9 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, int jdk, JvmMetrics& metrics,
 }
 
 [[gnu::hot]] void PauseWatcher::OnStart() noexcept {
-  started_ = std::chrono::steady_clock::now();
-  wall_at_start_ = std::chrono::system_clock::now();
+  heap_.Prefetch();
+  started_ = Now(CLOCK_MONOTONIC);
+  wall_at_start_ = WallTime(Now(CLOCK_REALTIME));
   if (namer_) namer_->Start();
   PoolLevels before;
   if (probes_) probes_->ReadAtStart(before);
@@ -34,7 +44,7 @@ PauseWatcher::PauseWatcher(const HotSpot* hotspot, int jdk, JvmMetrics& metrics,
 [[gnu::hot]] void PauseWatcher::OnFinish() noexcept {
   const auto started = std::exchange(started_, std::nullopt);
   if (!started) return;
-  Pause pause{.collector = unknown_, .duration = std::chrono::steady_clock::now() - *started};
+  Pause pause{.collector = unknown_, .duration = Now(CLOCK_MONOTONIC) - *started};
   pause.end = wall_at_start_ + pause.duration;
   if (namer_ && !namer_->Finish(pause)) {
     heap_.CancelPause();

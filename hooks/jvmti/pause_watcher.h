@@ -33,7 +33,7 @@ class PauseWatcher {
   std::optional<PauseNamer> namer_;
   std::optional<PoolProbes> probes_;
   std::unique_ptr<PauseAmender> amender_;
-  std::optional<std::chrono::steady_clock::time_point> started_;
+  std::optional<std::chrono::nanoseconds> started_;
   /// With the duration it gives the time of the end, which saves a reading of the clock.
   WallTime wall_at_start_;
 };

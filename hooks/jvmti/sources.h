@@ -15,8 +15,7 @@ inline std::vector<SourceSpec> HookSwitches() {
       {"out_of_memory", "OutOfMemoryErrors by resource. While it is on, JDK 11 and later log each one to stdout."},
       {"stalls", "How long the JVM has been stopped, which `/-/ready` also uses."},
       {.name = "evidence",
-       .summary =
-           "The [suspects](evidence.md) of each incident, and the incidents of growth and of CPU. Off on OpenJ9.",
+       .summary = "The [suspects](evidence.md) of each incident, and the incidents of growth and of CPU.",
        .stops_openj9 = true},
       {.name = "direct_buffer_callers",
        .summary = "Evidence of who hit the limit on direct buffers. It wraps the JDK's native `Runtime.gc`.",

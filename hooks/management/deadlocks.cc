@@ -56,11 +56,20 @@ class Deadlocks final : public Source {
     out.Add(family::kThreadsDeadlockedMonitor, {}, on_monitors_);
   }
 
-  [[nodiscard]] std::chrono::seconds period() const override {
-    return std::max(least_period_, std::chrono::seconds(total_ / 200));
+  // It takes two scans to find a deadlock, which leaves no sign in a JVM at rest. There the first waits nearly both
+  // periods, and the second follows at once.
+  [[nodiscard]] std::chrono::seconds period() const override { return is_behind_ ? kAtOnce : usual_period(); }
+  [[nodiscard]] std::chrono::seconds period_at_rest() const override {
+    return last_scan_.size() > 1 ? period() : 2 * usual_period() - kAtOnce;
   }
 
  private:
+  static constexpr std::chrono::seconds kAtOnce{1};
+
+  [[nodiscard]] std::chrono::seconds usual_period() const {
+    return std::max(least_period_, std::chrono::seconds(total_ / 200));
+  }
+
   /// In order, the threads that wanted a lock in this scan and the last, unless its owner is known not to have.
   /// Idle threads are not among them: they sleep, or wait on a condition, which has no owner.
   std::vector<ThreadId> Suspects() {
@@ -77,6 +86,9 @@ class Deadlocks final : public Source {
     for (const auto& [id, owner] : now) {
       if (twice(id) && (!owner || twice(*owner))) suspects.push_back(id);
     }
+    const auto time = std::chrono::steady_clock::now();
+    const bool was_long_ago = time - std::exchange(scanned_at_, time) > usual_period() + kAtOnce / 2.0;
+    is_behind_ = was_long_ago && now.size() > 1 && last_scan_.size() <= 1;
     last_scan_ = std::move(now);
     if (suspects.size() == 1) suspects.clear();
     return suspects;
@@ -139,6 +151,8 @@ class Deadlocks final : public Source {
   std::chrono::seconds least_period_;
   std::size_t total_ = 0;
   Waiters last_scan_;
+  std::chrono::steady_clock::time_point scanned_at_ = std::chrono::steady_clock::now();
+  bool is_behind_ = false;
   std::vector<ThreadId> confirmed_;
   jsize deadlocked_ = 0, on_monitors_ = 0;
 };

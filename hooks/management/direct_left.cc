@@ -25,12 +25,16 @@ DirectLeft::DirectLeft(const JvmContext& context, PoolId pool, jobject capacity,
     std::erase_if(collectors_, [](const NamedBean& gc) { return !CollectsOldObjects(gc.name); });
     get_count_ = jni.Method(jni.Class("java/lang/management/GarbageCollectorMXBean"), "getCollectionCount", "()J");
   }
-  errand_.Set([this](JNIEnv* env) { Follow(env); });
+  errand_.Set([this](JNIEnv* env, bool may_have_paused) { return Follow(env, may_have_paused); });
 }
 
-void DirectLeft::Follow(JNIEnv* env) noexcept {
-  const jlong collections = Collections(env);
-  const Reading now{env->GetLongField(capacity_, value_), std::chrono::steady_clock::now()};
+std::uint64_t DirectLeft::Follow(JNIEnv* env, bool may_have_paused) noexcept {
+  const bool may_have_collected = may_have_paused || heap_.freeing() != Freeing::kInPauses;
+  const jlong collections = may_have_collected ? Collections(env) : collections_;
+  const Bytes capacity = env->GetLongField(capacity_, value_);
+  const std::uint64_t sign = static_cast<std::uint64_t>(capacity) + (static_cast<std::uint64_t>(collections) << 48);
+  if (std::exchange(last_capacity_, capacity) == capacity && collections == collections_ && !first_) return sign;
+  const Reading now{capacity, std::chrono::steady_clock::now()};
   const WallTime time = std::chrono::system_clock::now();
   heap_.ObserveAtMost(pool_, now.capacity, time);
   if (std::exchange(collections_, collections) != collections) {
@@ -41,6 +45,7 @@ void DirectLeft::Follow(JNIEnv* env) noexcept {
     if (is_steady) heap_.ObserveLeft(pool_, std::min(now.capacity, first_->capacity), time);
     first_.reset();
   }
+  return sign;
 }
 
 jlong DirectLeft::Collections(JNIEnv* env) const noexcept {

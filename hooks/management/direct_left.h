@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -25,7 +26,7 @@ class DirectLeft {
   DirectLeft& operator=(const DirectLeft&) = delete;
 
   /// For the sampler, in case there is no canary.
-  void Read(JNIEnv* env) { errand_.Run(env); }
+  void Read(JNIEnv* env) { errand_.Run(env, true); }
 
  private:
   struct Reading {
@@ -33,7 +34,7 @@ class DirectLeft {
     std::chrono::steady_clock::time_point time;
   };
 
-  void Follow(JNIEnv* env) noexcept;
+  std::uint64_t Follow(JNIEnv* env, bool may_have_paused) noexcept;
   [[nodiscard]] jlong Collections(JNIEnv* env) const noexcept;
 
   HeapModel& heap_;
@@ -45,6 +46,7 @@ class DirectLeft {
   std::vector<NamedBean> collectors_;
   jmethodID get_count_ = nullptr;
   jlong collections_ = 0;
+  Bytes last_capacity_ = kUndefined;
   /// The first after a collection, until there is a second.
   std::optional<Reading> first_;
 };

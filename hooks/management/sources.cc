@@ -61,12 +61,12 @@ std::vector<SourceSpec> ManagementSources() {
       {"buffer_pools", "Direct and mapped buffers, and thresholds on the role direct.", {kJvm, MakeBufferPools}},
       {"finalization", "Objects pending finalization.", {kJvm, MakeFinalization}},
       {.name = "thread_states",
-       .summary = "Threads by state; every second, and a second later for each 1,000 threads. Off on OpenJ9.",
+       .summary = "Threads by state. The period is a second, and one more for each 1,000 threads.",
        .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeThreadStates>},
        .stops_openj9 = true},
       {.name = "deadlocks",
-       .summary = "Deadlocked threads. The period is at least a second for each 200 threads. Takes a safepoint only to "
-                  "confirm a cycle. Off on OpenJ9.",
+       .summary = "Deadlocked threads, with a period of at least a second for each 200 threads. Only confirming a "
+                  "cycle takes a safepoint.",
        .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeDeadlocks>},
        .options = {PeriodOption(5)},
        .stops_openj9 = true},
@@ -77,8 +77,8 @@ std::vector<SourceSpec> ManagementSources() {
        "The virtual-thread scheduler, once the application has started it.",
        {kJvm, MakeVirtualThreads}},
       {.name = "thread_counts",
-       .summary = "Threads by the leading word of their name: the 19 largest groups, and the rest as `other`. A file "
-                  "that names `thread_groups` switches it off. Off on OpenJ9.",
+       .summary = "Threads by the leading word of their name: the 19 largest groups, and `other`. Naming "
+                  "`thread_groups` switches it off.",
        .way = {kJvm, OnOpenJ9OnlyIfAsked<MakeThreadCounts>},
        .stops_openj9 = true,
        .stands_in_for = "thread_groups"},

@@ -50,6 +50,8 @@ class ThreadGroups final : public Source {
   }
 
   [[nodiscard]] std::chrono::seconds period() const override { return period_; }
+  /// What a thread has used since its last reading is lost when it ends.
+  [[nodiscard]] std::chrono::seconds period_at_rest() const override { return period_; }
 
  private:
   struct Group {

@@ -120,8 +120,8 @@ void MBeans::RequireRoom(Jni& jni) {
   if (!metrics_.heap().room().in_doubt()) return;
   crew_.InTheJvm([&] {
     const LocalFrame frame(jni);
-    const Bytes used = RuntimeMemory(jni, "totalMemory") - RuntimeMemory(jni, "freeMemory");
-    if (!HeapRoom::IsAmple(used, RuntimeMemory(jni, "maxMemory"))) throw std::runtime_error("the heap is too full");
+    if (!HeapRoom::IsAmple(UsedHeap(jni), RuntimeMemory(jni, "maxMemory")))
+      throw std::runtime_error("the heap is too full");
   });
 }
 

@@ -32,11 +32,14 @@ class ContainerSource final : public Source {
     if (pool_) heap_.Retire(*pool_);
   }
 
-  [[nodiscard]] std::chrono::seconds period() const override {
-    return std::chrono::seconds(pool_ && heap_.pool(*pool_).thresholds().Applies() ? 1 : 5);
+  [[nodiscard]] std::chrono::seconds period() const override { return std::chrono::seconds(HasThresholds() ? 1 : 5); }
+  [[nodiscard]] std::chrono::seconds period_at_rest() const override {
+    return HasThresholds() ? period() : kUntilAsked;
   }
 
  private:
+  [[nodiscard]] bool HasThresholds() const { return pool_ && heap_.pool(*pool_).thresholds().Applies(); }
+
   HeapModel& heap_;
   Cgroup cgroup_;
   std::optional<PoolId> pool_;

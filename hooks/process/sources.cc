@@ -41,11 +41,8 @@ std::vector<SourceSpec> ProcessSources() {
   return {
       {"process", "CPU time, memory, threads and descriptors of the process.", {kAGlance, Make<ProcessSource>}},
       {"machine", "The machine's processors, CPU time, load and memory.", {kAGlance, Make<MachineSource>}},
-      {"container",
-       "Limits and usage of cgroups, and thresholds on the role container; every second with such a threshold, else "
-       "every 5 s.",
-       {kKernel, MakeContainer}},
-      {"cpu_roles", "CPU time by the role of a thread, on HotSpot; every second.", {kKernel, MakeCpuRoles}},
+      {"container", "Limits and usage of cgroups, and thresholds on the role container.", {kKernel, MakeContainer}},
+      {"cpu_roles", "CPU time by the role of a thread, on HotSpot.", {kKernel, MakeCpuRoles}},
       {"environment",
        "The environment variables in `names`, each cut to 512 bytes; read once.",
        {kKernel, MakeEnvironment},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <new>
 #include <utility>
 
 #include "hooks/source/function_source.h"
@@ -13,6 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds kLongestBackoff = 60s;
+/// How much sooner than it is due a source is read, rather than wait a whole beat.
+constexpr std::chrono::milliseconds kEarly = 250ms;
 
 }  // namespace
 
@@ -27,7 +28,8 @@ Lane::Lane(std::string name, const std::vector<SourceSpec>& sources, Parts parts
   }
 }
 
-void Lane::Tick(const std::shared_ptr<const AllSourceSettings>& settings, const std::function<void()>& settled) {
+Lane::Clock::time_point Lane::Tick(const std::shared_ptr<const AllSourceSettings>& settings, Clock::time_point now,
+                                   bool in_full, const std::function<void()>& settled) {
   if (settings != settings_) {
     Configure(*settings);
     settings_ = settings;
@@ -36,21 +38,34 @@ void Lane::Tick(const std::shared_ptr<const AllSourceSettings>& settings, const 
   bool had_room = true;
   for (Job& job : jobs_) {
     Progress& progress = job.progress;
-    progress.wait = std::max(progress.wait - 1s, 0s);
-    if (!job.settings.enabled || progress.done || progress.wait > 0s) continue;
-    if (parts_.death.IsOpen()) return;
+    if (!job.settings.enabled || progress.done || now + kEarly < (in_full ? progress.due : progress.due_at_rest))
+      continue;
+    if (parts_.death.IsOpen()) return now;
+    // Until a reading says otherwise, as one that is skipped for a full heap does not.
+    progress.due_at_rest = now;
     try {
-      if (!Turn([&] { return Run(job); })) had_room = false;
+      if (!Turn([&] { return Run(job, now); })) had_room = false;
     } catch (const std::exception& error) {
       if (progress.source) progress.source->Withdraw();
       job.feed.Fail(error.what());
-      BackOff(job);
+      BackOff(job, now);
     }
   }
   // A JVM that is ending fails calls for no reason that anyone needs to hear.
   if (had_room && !parts_.death.IsOpen() && !std::exchange(settled_, true)) settled();
   FunctionSource nothing([](Snapshot& /*out*/) {});
-  heartbeat_.Refresh(nothing);
+  if (in_full) heartbeat_.Refresh(nothing);
+  Clock::time_point needed = Clock::time_point::max();
+  for (const Job& job : jobs_) {
+    if (job.settings.enabled && !job.progress.done) needed = std::min(needed, job.progress.due_at_rest);
+  }
+  return needed;
+}
+
+void Lane::Hasten() {
+  for (Job& job : jobs_) {
+    if (job.progress.source && job.progress.source->period() == 1s) job.progress.due = {};
+  }
 }
 
 void Lane::Configure(const AllSourceSettings& all) {
@@ -65,14 +80,14 @@ void Lane::Configure(const AllSourceSettings& all) {
   }
 }
 
-bool Lane::Run(Job& job) {
+bool Lane::Run(Job& job, Clock::time_point now) {
   if (!job.progress.source && !Start(job)) {
     job.feed.Fail("the heap is too full to start this collector");
     return false;
   }
   if (!job.progress.source) return true;
   if (!HasRoomToRead(job.progress.needs)) return false;
-  Read(job);
+  Read(job, now);
   return true;
 }
 
@@ -102,37 +117,26 @@ bool Lane::Start(Job& job) {
   return true;
 }
 
-void Lane::Read(Job& job) {
+void Lane::Read(Job& job, Clock::time_point now) {
   Progress& progress = job.progress;
   const bool succeeded = job.feed.Refresh(*progress.source);
   if (progress.source->period() != Source::kOnce) {
-    progress.wait = progress.source->period();
+    const std::chrono::seconds at_rest = progress.source->period_at_rest();
+    progress.due = now + progress.source->period();
+    progress.due_at_rest = at_rest == Source::kUntilAsked ? Clock::time_point::max() : now + at_rest;
   } else if (succeeded) {
     progress.done = true;
   } else {
-    BackOff(job);
+    BackOff(job, now);
   }
 }
 
-void Lane::BackOff(Job& job) {
+void Lane::BackOff(Job& job, Clock::time_point now) {
   Progress& progress = job.progress;
-  progress.wait = std::exchange(progress.backoff, std::min(progress.backoff * 2, kLongestBackoff));
+  progress.due = progress.due_at_rest =
+      now + std::exchange(progress.backoff, std::min(progress.backoff * 2, kLongestBackoff));
   // Each try may allocate.
   progress.done = Leaks();
-}
-
-void EverySecond(const Latch& end, const std::function<void()>& tick,
-                 const std::function<void(std::chrono::steady_clock::time_point)>& between) {
-  using Clock = std::chrono::steady_clock;
-  for (Clock::time_point due = Clock::now(); !end.WaitUntil(due);) {
-    try {
-      tick();
-      due = Clock::now() + 1s;
-      if (between) between(due);
-    } catch (const std::bad_alloc&) {
-      due = Clock::now() + 1s;
-    }
-  }
 }
 
 }  // namespace jvm_exporter

@@ -16,6 +16,8 @@ namespace jvm_exporter {
 /// blocks holds up no other, and no scrape. This class is the native lane; one that calls the JVM derives from it.
 class Lane {
  public:
+  using Clock = std::chrono::steady_clock;
+
   struct Parts {
     JvmMetrics& metrics;
     const HotSpot* hotspot;
@@ -27,10 +29,13 @@ class Lane {
   Lane(std::string name, const std::vector<SourceSpec>& sources, Parts parts);
   virtual ~Lane() = default;
 
-  /// Makes anew the sources whose settings have changed, and then does what is due. Call it once a second. Once each
-  /// source has had its turn under these settings, it calls `settled`. It throws only std::bad_alloc, and may be called
-  /// again after that.
-  void Tick(const std::shared_ptr<const AllSourceSettings>& settings, const std::function<void()>& settled);
+  /// Makes anew the sources whose settings have changed, and then takes a Rhythm::Turn. Once each source has had its
+  /// turn under these settings, it calls `settled`. It throws only std::bad_alloc, and may be called again after that.
+  Clock::time_point Tick(const std::shared_ptr<const AllSourceSettings>& settings, Clock::time_point now, bool in_full,
+                         const std::function<void()>& settled);
+
+  /// Has the next turn in full read each source whose period is a second, however lately it was read.
+  void Hasten();
 
  protected:
   [[nodiscard]] const Parts& parts() const { return parts_; }
@@ -48,7 +53,8 @@ class Lane {
     std::unique_ptr<Source> source{};
     Needs needs = Needs::kHook;
     bool done = false;
-    std::chrono::seconds wait{0};
+    /// In a full turn, and in any turn.
+    Clock::time_point due{}, due_at_rest{};
     std::chrono::seconds backoff{1};
   };
 
@@ -62,10 +68,10 @@ class Lane {
 
   void Configure(const AllSourceSettings& all);
   /// Each returns false if the heap is too full for it.
-  bool Run(Job& job);
+  bool Run(Job& job, Clock::time_point now);
   bool Start(Job& job);
-  void Read(Job& job);
-  void BackOff(Job& job);
+  void Read(Job& job, Clock::time_point now);
+  void BackOff(Job& job, Clock::time_point now);
 
   Parts parts_;
   Feed& heartbeat_;
@@ -73,11 +79,5 @@ class Lane {
   std::shared_ptr<const AllSourceSettings> settings_;
   bool settled_ = false;
 };
-
-/// Calls `tick` now, and then a second after each call, until `end` opens. Native memory that has run out may come
-/// back, so it goes on after a std::bad_alloc.
-/// `between`, if there is one, has the time until the next is due.
-void EverySecond(const Latch& end, const std::function<void()>& tick,
-                 const std::function<void(std::chrono::steady_clock::time_point)>& between = nullptr);
 
 }  // namespace jvm_exporter

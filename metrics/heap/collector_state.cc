@@ -7,14 +7,19 @@
 
 namespace jvm_exporter {
 
-CollectorState::CollectorState(std::string name, bool pauses) : name_(std::move(name)), pauses_(pauses) {}
+CollectorState::CollectorState(std::string name, bool pauses, Watched watched)
+    : name_(std::move(name)),
+      is_known_to_pause_(pauses),
+      pauses_(watched == Watched::kClosely ? std::make_unique<Pauses>() : nullptr) {}
 
-[[gnu::hot]] void CollectorState::CountPause(const Pause& pause) noexcept {
-  Tally& tally = by_cause_[pause.cause.index()];
+[[gnu::hot, gnu::flatten]] void CollectorState::CountPause(const Pause& pause) noexcept {
+  if (!pauses_) return;
+  Tally& tally = pauses_->by_cause[pause.cause.index()];
   tally.nanoseconds += std::max<std::int64_t>(pause.duration.count(), 0);
   ++tally.pauses;
-  buckets_.Count(Seconds(pause.duration));
-  longest_microseconds_.Observe(std::chrono::ceil<std::chrono::microseconds>(pause.duration).count(), pause.end);
+  pauses_->buckets.Count(Seconds(pause.duration));
+  pauses_->longest_microseconds.Observe(std::chrono::ceil<std::chrono::microseconds>(pause.duration).count(),
+                                        pause.end);
 }
 
 [[gnu::hot]] void CollectorState::Count(std::atomic<Bytes>& total, Bytes bytes) noexcept {
@@ -31,24 +36,24 @@ void CollectorState::AddTo(Snapshot& out) const {
 }
 
 void CollectorState::AddPauses(Snapshot& out) const {
-  if (!pauses_ && buckets_.empty()) return;
+  if (!pauses_ || (!is_known_to_pause_ && pauses_->buckets.empty())) return;
   prometheus::ClientMetric counted;
-  buckets_.AddTo(counted);
+  pauses_->buckets.AddTo(counted);
 
   std::chrono::nanoseconds total{};
-  for (std::size_t i = 0; i < by_cause_.size(); ++i) {
-    const std::uint64_t pauses = by_cause_[i].pauses;
+  for (std::size_t i = 0; i < pauses_->by_cause.size(); ++i) {
+    const std::uint64_t pauses = pauses_->by_cause[i].pauses;
     if (pauses == 0) continue;
-    const std::chrono::nanoseconds time(by_cause_[i].nanoseconds.load());
+    const std::chrono::nanoseconds time(pauses_->by_cause[i].nanoseconds.load());
     total += time;
     out.Add(family::kGcCausePauses, {name_, Cause::kNames[i]}, pauses);
     out.Add(family::kGcCauseTime, {name_, Cause::kNames[i]}, Seconds(time));
   }
   counted.histogram.sample_sum = Seconds(total);
   prometheus::ClientMetric& series = out.NewSeries(family::kGcPause, {name_});
-  counted.label = std::move(series.label);
-  series = std::move(counted);
-  const std::chrono::microseconds longest(longest_microseconds_.Get(std::chrono::system_clock::now()));
+  series.histogram = std::move(counted.histogram);
+  series.summary = std::move(counted.summary);
+  const std::chrono::microseconds longest(pauses_->longest_microseconds.Get(std::chrono::system_clock::now()));
   out.Add(family::kGcRecentLongestPause, {name_}, Seconds(longest));
 }
 

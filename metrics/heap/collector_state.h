@@ -3,10 +3,12 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "metrics/heap/records.h"
+#include "metrics/incidents/event_store.h"
 #include "metrics/model/buckets.h"
 #include "metrics/model/recent_max.h"
 #include "metrics/model/snapshot.h"
@@ -21,7 +23,7 @@ class CollectorState final : public Scrapeable {
       {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1., 2.5, 5., 10., 30., 60.});
 
   /// A collector that `pauses` shows an empty histogram from the start, so that rate() sees its first pause.
-  CollectorState(std::string name, bool pauses);
+  CollectorState(std::string name, bool pauses, Watched watched);
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -40,14 +42,19 @@ class CollectorState final : public Scrapeable {
     std::atomic<std::int64_t> nanoseconds = 0;
   };
 
+  struct Pauses {
+    RecentMax longest_microseconds;
+    Buckets<kBucketSeconds> buckets;
+    std::array<Tally, Cause::kNames.size()> by_cause;
+  };
+
   static void Count(std::atomic<Bytes>& total, Bytes bytes) noexcept;
   void AddPauses(Snapshot& out) const;
 
   std::string name_;
-  bool pauses_;
-  Buckets<kBucketSeconds> buckets_;
-  std::array<Tally, Cause::kNames.size()> by_cause_;
-  RecentMax longest_microseconds_;
+  bool is_known_to_pause_;
+  /// Null in a JVM that is only polled.
+  std::unique_ptr<Pauses> pauses_;
   std::atomic<WallTime> last_collection_ = WallTime{};
   std::atomic<Bytes> freed_ = kNotCounted;
   std::atomic<Bytes> promoted_ = kNotCounted;

@@ -4,7 +4,7 @@
 
 namespace jvm_exporter {
 
-void CycleGrowth::ObservePause(Phase phase, Bytes before, Bytes after) noexcept {
+[[gnu::hot]] void CycleGrowth::ObservePause(Phase phase, Bytes before, Bytes after) noexcept {
   using enum Phase;
   const bool open = last_phase_ == kOpens || last_phase_ == kFollows || last_phase_ == kEvacuates;
   const Bytes rise = open && last_phase_ != kEvacuates ? std::max<Bytes>(before - after_last_pause_, 0) : 0;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "metrics/catalog/gc.h"
+#include "metrics/model/prefetch.h"
 
 namespace jvm_exporter {
 namespace {
@@ -37,8 +38,8 @@ std::optional<std::size_t> IndexOf(const List& list, std::string_view name) {
 
 }  // namespace
 
-HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity)
-    : events_(event_capacity), specs_(std::move(thresholds)) {
+HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity, Watched watched)
+    : watched_(watched), events_(event_capacity, watched), specs_(std::move(thresholds)) {
   AddPool("heap", Role::kHeap);
   AddPool("nonheap", Role::kNonHeap);
   AddPool("code_cache", Role::kCodeCache);
@@ -77,7 +78,7 @@ CollectorId HeapModel::AddCollector(std::string_view name, bool pauses) {
     compactions_ = &registry_.AddCounter(family::kGcCompactions);
   }
   if (const auto known = IndexOf(collectors_, name)) return *known;
-  return collectors_.Add(std::make_unique<CollectorState>(std::string(name), pauses));
+  return collectors_.Add(std::make_unique<CollectorState>(std::string(name), pauses, watched_));
 }
 
 void HeapModel::SetLimits(PoolId pool, Limits limits) {
@@ -152,6 +153,13 @@ std::optional<PoolId> HeapModel::Eden(const PoolLevels& levels) const noexcept {
   return tested;
 }
 
+[[gnu::hot]] void HeapModel::Prefetch() const noexcept {
+  jvm_exporter::Prefetch(*this);
+  for (const auto& pool : pools_.all()) jvm_exporter::Prefetch(*pool);
+  for (const auto& collector : collectors_.all()) jvm_exporter::Prefetch(*collector);
+  events_.Prefetch();
+}
+
 [[gnu::hot]] void HeapModel::BeginPause(const PoolLevels& before, WallTime time) noexcept {
   const Sighting sighting{Reporter::kPause, ++epoch_, time};
   for (PoolId id = 0; id < pools_.size(); ++id) {
@@ -186,9 +194,9 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
 
   CollectorState& collector = collectors_[pause.collector];
   if (pause.reach != Reach::kNone) collector.FinishCollection(pause.end);
-  events_.Push({.time = pause.end,
-                .what = CollectionEvent{collector.name(), pause.cause.name(), pause.duration,
-                                        Used(before_pause_[kHeap]), Used(after[kHeap])}});
+  events_.PushCollection({pause.end, collector.name().c_str(), pause.cause.name().data(),
+                          std::max(pause.duration, std::chrono::nanoseconds(0)),
+                          Used(before_pause_[kHeap]).value_or(kUndefined), Used(after[kHeap]).value_or(kUndefined)});
   // Last, so that a scrape which sees the pause also sees all that it did.
   collector.CountPause(pause);
   epoch_ = sighting.epoch;
@@ -285,7 +293,8 @@ void HeapModel::Observe(const CycleEnd& cycle) noexcept {
   FinishCollection(cycle.reach, after, cycle.allocated_meanwhile, {Reporter::kSampler, cycle.epoch, cycle.time});
   CollectorState& collector = collectors_[cycle.collector];
   collector.FinishCollection(cycle.time);
-  events_.Push({.time = cycle.time, .what = CollectionEvent{collector.name(), {}, {}, {}, Used(after[kHeap])}});
+  events_.PushCollection(
+      {.time = cycle.time, .gc = collector.name().c_str(), .heap_after = Used(after[kHeap]).value_or(kUndefined)});
 }
 
 void HeapModel::JudgeRoom(Bytes used, Bytes max) {

@@ -41,7 +41,8 @@ class HeapModel final : public Scrapeable {
 
   static constexpr std::size_t kEventCapacity = 512;
 
-  explicit HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity = kEventCapacity);
+  explicit HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity = kEventCapacity,
+                     Watched watched = Watched::kClosely);
 
   /// May be called at any time. A threshold that has not changed keeps its count.
   void SetThresholds(std::vector<ThresholdSpec> thresholds);
@@ -72,6 +73,8 @@ class HeapModel final : public Scrapeable {
 
   [[nodiscard]] GcEpoch epoch() const noexcept { return epoch_; }
 
+  /// Has the processor fetch what a pause touches.
+  void Prefetch() const noexcept;
   /// Crossings show from here on, however long the pause lasts.
   void BeginPause(const PoolLevels& before, WallTime time) noexcept;
   void EndPause(const Pause& pause) noexcept;
@@ -145,6 +148,7 @@ class HeapModel final : public Scrapeable {
   /// Needs the lock.
   void GiveThresholds(PoolState& pool) const;
 
+  const Watched watched_;
   EventStore events_;
   Registry registry_;
   mutable std::mutex adding_;

@@ -116,7 +116,7 @@ void PoolState::Withdraw(GcEpoch epoch) noexcept {
 
 [[gnu::hot]] void PoolState::LowerRemarkWindow(Bytes used) noexcept { LowerTo(lowest_since_remark_, used); }
 
-std::optional<Bytes> PoolState::CloseRemarkWindow() noexcept {
+[[gnu::hot]] std::optional<Bytes> PoolState::CloseRemarkWindow() noexcept {
   return Known(lowest_since_remark_.exchange(std::numeric_limits<Bytes>::max()));
 }
 

@@ -105,7 +105,8 @@ void PoolThresholds::Publish() {
   tested_.Replace(std::move(tested));
 }
 
-[[gnu::hot]] void PoolThresholds::Observe(ThresholdKind kind, Reading reading, GcEpoch epoch, WallTime time) noexcept {
+[[gnu::hot, gnu::flatten]] void PoolThresholds::Observe(ThresholdKind kind, Reading reading, GcEpoch epoch,
+                                                        WallTime time) noexcept {
   tested_.Use([&](const std::vector<InForce*>& all) {
     for (InForce* threshold : all) {
       const Bytes used = threshold->tests_footprint ? reading.footprint : reading.used;

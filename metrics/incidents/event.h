@@ -1,7 +1,8 @@
 #pragma once
 
 // A kind of event is a plain value with a `kType`, and a `Describe` that gives `field` each of its fields under the
-// name that /events has for it. An empty optional is left out there. A new kind is such a type, and its name in
+// name that /events has for it. An empty optional is left out there. An incident also has a `kWording`, the sentence
+// for the report and the status page, in which `{name}` is that field. A new kind is such a type, and its name in
 // Event::what.
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "metrics/incidents/event_text.h"
@@ -25,6 +27,8 @@ using JvmName = EventText<47>;
 
 struct CrossingEvent {
   static constexpr std::string_view kType = "crossing";
+  static constexpr std::string_view kWording =
+      "{pool} crossed the threshold {threshold}: {used_bytes}, above {limit_bytes}";
 
   EventText<kLongestThresholdName> threshold;
   JvmName pool;
@@ -63,6 +67,7 @@ struct CollectionEvent {
 /// A stop of the whole JVM, at its end.
 struct StallEvent {
   static constexpr std::string_view kType = "stall";
+  static constexpr std::string_view kWording = "the JVM was stopped for {duration_seconds}";
 
   std::chrono::nanoseconds duration{};
   /// Whether the kernel ran none of the process's threads, as under SIGSTOP.
@@ -73,6 +78,7 @@ struct StallEvent {
 
 struct OutOfMemoryEvent {
   static constexpr std::string_view kType = "out_of_memory";
+  static constexpr std::string_view kWording = "OutOfMemoryError ({resource})";
 
   EventText<16> resource;
 
@@ -81,6 +87,7 @@ struct OutOfMemoryEvent {
 
 struct DeadlockEvent {
   static constexpr std::string_view kType = "deadlock";
+  static constexpr std::string_view kWording = "{threads} threads are deadlocked";
 
   std::int64_t threads = 0;
   /// The ids of some threads that are in a cycle, and then zeros.
@@ -91,6 +98,7 @@ struct DeadlockEvent {
 
 struct ThreadGrowthEvent {
   static constexpr std::string_view kType = "thread_growth";
+  static constexpr std::string_view kWording = "threads grew by {added} to {threads}";
 
   std::int64_t threads = 0;
   std::int64_t added = 0;
@@ -114,14 +122,17 @@ struct Growth {
 
 struct HeapGrowthEvent : Growth {
   static constexpr std::string_view kType = "heap_growth";
+  static constexpr std::string_view kWording = "the heap is filling: {used_bytes} of {max_bytes}";
 };
 
 struct MetaspaceGrowthEvent : Growth {
   static constexpr std::string_view kType = "metaspace_growth";
+  static constexpr std::string_view kWording = "Metaspace is filling: {used_bytes} of {max_bytes}";
 };
 
 struct CpuPinnedEvent {
   static constexpr std::string_view kType = "cpu_pinned";
+  static constexpr std::string_view kWording = "the CPU is pinned: {cores} of {limit_cores} cores";
 
   double cores = 0;
   double limit = 0;
@@ -151,5 +162,13 @@ struct Event {
     return std::visit([](const auto& kind) { return kind.kType; }, what);
   }
 };
+
+/// Calls `visit` with the kType and the kWording of each kind of incident.
+void ForEachIncidentWording(const auto& visit) {
+  using Kinds = decltype(Event::what);
+  [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+    (visit(std::variant_alternative_t<kIndex, Kinds>::kType, std::variant_alternative_t<kIndex, Kinds>::kWording), ...);
+  }(std::make_index_sequence<std::variant_size_v<Kinds> - 1>());
+}
 
 }  // namespace jvm_exporter

@@ -1,33 +1,49 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "metrics/incidents/event.h"
 #include "metrics/model/seq_lock.h"
 
 namespace jvm_exporter {
 
-/// The latest events; the oldest goes when it is full. Writers never wait, for each other or for a reader.
+/// The latest entries, which have a `sequence`; the oldest goes when it is full. Writers never wait, for each other or
+/// for a reader.
+template <typename Entry>
 class EventRing {
  public:
   explicit EventRing(std::size_t capacity) : slots_(capacity) {}
 
-  /// Gives the event its sequence number. Safe inside a GC pause.
-  void Push(Event event) noexcept;
+  /// Safe inside a GC pause.
+  void Push(const Entry& entry) noexcept {
+    Slot& slot = slots_[pushed_++ % slots_.size()];
+    // Another writer is here only if it slept through a whole lap of the ring. Losing an entry beats waiting for it.
+    if (slot.being_written.test_and_set(std::memory_order_acquire)) return;
+    slot.entry.Store(entry);
+    slot.being_written.clear(std::memory_order_release);
+  }
 
-  /// A sequence number for an event that is kept elsewhere.
-  std::uint64_t TakeNumber() noexcept { return ++pushed_; }
+  /// Has the processor fetch the slot that is next.
+  void Prefetch() const noexcept { __builtin_prefetch(&slots_[pushed_ % slots_.size()], 1); }
 
-  /// Oldest first.
-  [[nodiscard]] std::vector<Event> Read() const;
+  /// By their sequence numbers.
+  [[nodiscard]] std::vector<Entry> Read() const {
+    std::vector<Entry> entries;
+    for (const Slot& slot : slots_) {
+      if (const std::optional<Entry> entry = slot.entry.Load()) entries.push_back(*entry);
+    }
+    std::ranges::sort(entries, {}, &Entry::sequence);
+    return entries;
+  }
 
  private:
   struct Slot {
     std::atomic_flag being_written;
-    SeqLock<Event> event;
+    SeqLock<Entry> entry;
   };
 
   std::atomic<std::uint64_t> pushed_ = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <span>
+#include <type_traits>
 
 #include "metrics/catalog/runtime.h"
 
@@ -28,22 +30,37 @@ void Merge(Event& into, const Event& event) noexcept {
   if (stall != nullptr) *stall = {std::max(stall->duration, next->duration), next->from_outside};
 }
 
-}  // namespace
-
-EventStore::EventStore(std::size_t capacity) : ring_(capacity) {
-  for (Shelf& shelf : shelves_) shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));
+Event EventOf(const EventStore::Collection& stored) {
+  CollectionEvent collection{stored.gc};
+  if (stored.cause != nullptr) collection.cause = stored.cause;
+  if (stored.pause.count() >= 0) collection.pause = stored.pause;
+  if (stored.heap_before >= 0) collection.heap_before = stored.heap_before;
+  if (stored.heap_after >= 0) collection.heap_after = stored.heap_after;
+  return {stored.sequence, stored.time, collection};
 }
 
-[[gnu::hot]] std::uint64_t EventStore::Push(Event event) noexcept {
-  if (!event.is_incident()) {
-    ring_.Push(event);
-    return 0;
-  }
+}  // namespace
+
+EventStore::EventStore(std::size_t capacity, Watched watched)
+    : collections_(capacity), overflow_(watched == Watched::kClosely ? capacity : 1) {
+  static_assert(std::is_same_v<std::variant_alternative_t<0, decltype(Event::what)>, CrossingEvent>);
+  for (Shelf& shelf : std::span(shelves_).first(watched == Watched::kClosely ? shelves_.size() : 1))
+    shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));
+}
+
+[[gnu::hot, gnu::flatten]] void EventStore::PushCollection(Collection collection) noexcept {
+  collection.sequence = ++sequence_;
+  collections_.Push(collection);
+}
+
+std::uint64_t EventStore::Push(Event event) noexcept {
+  if (!event.is_incident() || shelves_[event.what.index()].entries.empty()) return 0;
   Shelf& shelf = shelves_[event.what.index()];
   shelf.last_time = event.time;
-  // Rather than wait for another writer, it goes among the collections. The other's is kept.
+  // Rather than wait for another writer, it is kept apart, and is never merged.
   if (shelf.being_written.test_and_set(std::memory_order_acquire)) {
-    ring_.Push(event);
+    event.sequence = ++sequence_;
+    overflow_.Push(event);
     return 0;
   }
   const std::uint64_t sequence = Shelve(shelf, event);
@@ -66,13 +83,14 @@ std::uint64_t EventStore::Shelve(Shelf& shelf, Event event) noexcept {
     slot.Store(*entry);
     return 0;
   }
-  event.sequence = ring_.TakeNumber();
+  event.sequence = ++sequence_;
   shelf.entries[shelf.written++ % size].Store({event, place});
   return event.sequence;
 }
 
 std::vector<Event> EventStore::Read() const {
-  std::vector<Event> events = ring_.Read();
+  std::vector<Event> events = overflow_.Read();
+  std::ranges::transform(collections_.Read(), std::back_inserter(events), EventOf);
   std::ranges::copy(Incidents(), std::back_inserter(events));
   std::ranges::sort(events, {}, &Event::sequence);
   return events;
@@ -91,7 +109,7 @@ std::vector<Event> EventStore::Incidents() const {
 
 void EventStore::AddTo(Snapshot& out) const {
   for (const Shelf& shelf : shelves_) {
-    const std::optional<Entry> any = shelf.entries[0].Load();
+    const std::optional<Entry> any = shelf.entries.empty() ? std::nullopt : shelf.entries[0].Load();
     if (any) out.Add(family::kLastIncident, {any->event.type()}, Seconds(shelf.last_time.load().time_since_epoch()));
   }
 }

@@ -8,10 +8,14 @@
 #include <variant>
 #include <vector>
 
+#include "metrics/incidents/event.h"
 #include "metrics/incidents/event_ring.h"
 #include "metrics/model/snapshot.h"
 
 namespace jvm_exporter {
+
+/// Whether each of a JVM's pauses is reported, or it is only polled from outside, as thousands may be.
+enum class Watched : std::uint8_t { kClosely, kByPolling };
 
 /// One JVM's events. Each type of incident has room of its own, so that neither collections nor a storm of another type
 /// push it out. Writers never wait, for each other or for a reader.
@@ -21,11 +25,26 @@ class EventStore final : public Scrapeable {
   static constexpr int kSeparateInAStorm = 5;
   static constexpr std::chrono::minutes kStormGap{1};
 
-  /// It keeps that many collections, and a sixteenth as many incidents of each type.
-  explicit EventStore(std::size_t capacity);
+  /// A CollectionEvent in a quarter of the room. Its texts must outlive the store. What is not known is null or
+  /// negative.
+  struct Collection {
+    WallTime time;
+    const char* gc = "";
+    const char* cause = nullptr;
+    std::chrono::nanoseconds pause{-1};
+    Bytes heap_before = -1, heap_after = -1;
+    std::uint64_t sequence = 0;
+  };
 
-  /// Returns the sequence number of an incident that has an entry of its own, and otherwise 0. Safe inside a GC pause.
+  /// It keeps that many collections, and a sixteenth as many incidents of each type. A JVM that is only polled has one
+  /// writer and no incidents but crossings, and the store has no room for more.
+  explicit EventStore(std::size_t capacity, Watched watched = Watched::kClosely);
+
+  /// Returns the incident's sequence number if it has an entry of its own, and otherwise 0. Both are safe inside a GC
+  /// pause.
   std::uint64_t Push(Event event) noexcept;
+  void PushCollection(Collection collection) noexcept;
+  void Prefetch() const noexcept { collections_.Prefetch(); }
 
   /// In the order of their sequence numbers.
   [[nodiscard]] std::vector<Event> Read() const;
@@ -54,7 +73,10 @@ class EventStore final : public Scrapeable {
   /// For the one thread that is writing to the shelf.
   std::uint64_t Shelve(Shelf& shelf, Event event) noexcept;
 
-  EventRing ring_;
+  std::atomic<std::uint64_t> sequence_ = 0;
+  EventRing<Collection> collections_;
+  /// Incidents that found their shelf being written.
+  EventRing<Event> overflow_;
   std::atomic<std::uint64_t> incident_count_ = 0;
   std::array<Shelf, std::variant_size_v<decltype(Event::what)> - 1> shelves_;
 };

@@ -12,17 +12,6 @@
 namespace jvm_exporter {
 namespace {
 
-/// Of the series whose first label `counts` accepts; NaN if there are none.
-double Total(const Snapshot& values, const Family& family, bool (*counts)(std::string_view) = nullptr) {
-  double total = NAN;
-  for (const prometheus::ClientMetric& one : values.Find(family)) {
-    if (counts != nullptr && !counts(one.label.at(0).value)) continue;
-    total = (std::isnan(total) ? 0 : total) + one.gauge.value + one.counter.value + one.histogram.sample_sum +
-            one.summary.sample_sum;
-  }
-  return total;
-}
-
 double Largest(const Snapshot& values, const Family& family) {
   double largest = NAN;
   for (const prometheus::ClientMetric& one : values.Find(family)) largest = std::fmax(largest, one.gauge.value);
@@ -32,19 +21,20 @@ double Largest(const Snapshot& values, const Family& family) {
 }  // namespace
 
 Moment Moment::Of(const Snapshot& values, WallTime time) {
-  const double timed = Total(values, family::kGcPause);
+  const auto total = [&](const Family& family, bool (*counts)(std::string_view) = nullptr) {
+    return values.Total(family, counts).value_or(NAN);
+  };
   // As in the alerts: where pauses are not timed, the JVM's own count, without concurrent work.
-  const double counted =
-      Total(values, family::kGcCollection, [](std::string_view gc) { return !gc.ends_with("Cycles"); });
+  const double counted = total(family::kGcCollection, [](std::string_view gc) { return !gc.ends_with("Cycles"); });
   return {.time = time,
-          .heap_used = Total(values, family::kAreaUsed, [](std::string_view area) { return area == "heap"; }),
-          .live_data = Total(values, family::kGcLiveData),
-          .stalled = Total(values, family::kStalled),
-          .threads = Total(values, family::kThreadsCurrent),
+          .heap_used = total(family::kAreaUsed, [](std::string_view area) { return area == "heap"; }),
+          .live_data = total(family::kGcLiveData),
+          .stalled = total(family::kStalled),
+          .threads = total(family::kThreadsCurrent),
           .longest_stall = Largest(values, family::kRecentLongestStall),
           .longest_pause = Largest(values, family::kGcRecentLongestPause),
-          .paused = std::isnan(timed) ? counted : timed,
-          .cpu = Total(values, family::kProcessCpu)};
+          .paused = values.Total(family::kGcPause).value_or(counted),
+          .cpu = total(family::kProcessCpu)};
 }
 
 void History::RecordIfDue(Clock::time_point now) {

@@ -46,6 +46,8 @@ class History {
   History(std::chrono::seconds period, std::function<Snapshot()> read) : period_(period), read_(std::move(read)) {}
 
   void RecordIfDue(Clock::time_point now = Clock::now());
+  /// For the thread that records. While nothing happens, a moment may come a period late.
+  [[nodiscard]] Clock::time_point due_at_rest() const { return due_ + period_; }
 
   /// Those of the last `span`, oldest first, and then the present.
   [[nodiscard]] std::vector<Moment> Latest(std::chrono::seconds span) const;

@@ -16,14 +16,14 @@ constexpr std::string_view TypeName(Type type) {
 }
 
 /// The declaration of a metric family, whose name is its identity. Each of our own is an `inline constexpr` that the
-/// catalog lists; Snapshot::Adopt takes those that are made at run time.
+/// catalog lists; those of rules are in a SeriesList.
 struct Family {
   static constexpr std::size_t kMaxLabels = 6;
 
   /// As in the Prometheus text format: a counter's ends in `_total`, an info's in `_info`.
   std::string_view name;
   Type type;
-  /// Label names; those left over are empty. A family that is made at run time declares none.
+  /// Label names; those left over are empty. A rule's family declares none.
   std::array<std::string_view, kMaxLabels> labels;
   std::string_view help;
 

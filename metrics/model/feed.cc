@@ -10,14 +10,13 @@ namespace jvm_exporter {
 
 Feed::Feed(std::string name) : name_(std::move(name)) {}
 
-Feed::Reading Feed::Read(Source& source) {
+std::optional<std::string> Feed::Read(Source& source, Snapshot& out) {
   try {
-    auto values = std::make_shared<Snapshot>();
-    source.Read(*values);
-    return {.values = std::move(values)};
+    out.AddAllOrNothing([&source](Snapshot& values) { source.Read(values); });
+    return std::nullopt;
   } catch (const std::exception& error) {
     source.Withdraw();
-    return {.failure = error.what()};
+    return error.what();
   }
 }
 
@@ -31,8 +30,10 @@ void Feed::Show(Reading reading, bool ages) {
 }
 
 bool Feed::Refresh(Source& source) {
-  Reading reading = Read(source);
+  auto values = std::make_shared<Snapshot>();
+  Reading reading{.failure = Read(source, *values)};
   const bool succeeded = !reading.failure;
+  if (succeeded) reading.values = std::move(values);
   Show(std::move(reading), source.period() != Source::kOnce);
   return succeeded;
 }
@@ -56,7 +57,7 @@ void Feed::Clear() {
 
 void Feed::AddTo(Snapshot& out) const {
   const std::scoped_lock lock(mutex_);
-  std::optional<Reading> reading = read_at_scrape_ ? Read(*read_at_scrape_) : latest_;
+  std::optional<Reading> reading = read_at_scrape_ ? Reading{.failure = Read(*read_at_scrape_, out)} : latest_;
   if (!reading) return;
   const Clock::time_point now = Clock::now();
   if (reading->failure) {

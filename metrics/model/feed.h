@@ -45,7 +45,8 @@ class Feed final : public Scrapeable {
     std::optional<std::string> failure;
   };
 
-  static Reading Read(Source& source);
+  /// Returns why it failed, if it did.
+  static std::optional<std::string> Read(Source& source, Snapshot& out);
   void Show(Reading reading, bool ages);
 
   std::string name_;

@@ -1,11 +1,9 @@
 #include "metrics/model/snapshot.h"
 
-#include <prometheus/check_names.h>
-
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <stdexcept>
-#include <string>
 #include <utility>
 
 #include "metrics/model/text.h"
@@ -13,100 +11,100 @@
 namespace jvm_exporter {
 namespace {
 
-Type TypeOf(prometheus::MetricType type) {
-  switch (type) {
-    case prometheus::MetricType::Counter:
-      return Type::kCounter;
-    case prometheus::MetricType::Gauge:
-      return Type::kGauge;
-    case prometheus::MetricType::Summary:
-      return Type::kSummary;
-    case prometheus::MetricType::Histogram:
-      return Type::kHistogram;
-    default:
-      return Type::kUntyped;
-  }
+void RequireAllLabels(const Family& family, LabelValues labels) {
+  const std::size_t count = labels.size();
+  const bool too_many = count > Family::kMaxLabels || (count > 0 && family.labels[count - 1].empty());
+  if (too_many || (count < Family::kMaxLabels && !family.labels[count].empty()))
+    throw std::logic_error("wrong number of labels for " + std::string(family.name));
 }
-
-/// A declaration with the text that it points to.
-struct MadeFamily {
-  MadeFamily(std::string made_name, std::string made_help, Type type)
-      : name(std::move(made_name)), help(std::move(made_help)), family{name, type, {}, help} {}
-  MadeFamily(const MadeFamily&) = delete;
-  MadeFamily& operator=(const MadeFamily&) = delete;
-
-  const std::string name;
-  const std::string help;
-  const Family family;
-};
 
 }  // namespace
 
-prometheus::ClientMetric& Snapshot::NewSeries(const Family& family, LabelValues labels) {
-  const auto* name = family.labels.begin();
-  if (std::cmp_not_equal(labels.size(), std::ranges::find(family.labels, "") - name)) {
-    throw std::logic_error("wrong number of labels for " + std::string(family.name));
+void Snapshot::AddRow(const Family& family, LabelValues labels, double value) {
+  RequireAllLabels(family, labels);
+  const auto at = static_cast<std::uint32_t>(label_values_.size());
+  for (const std::string_view text : labels) {
+    IsAscii(text) ? label_values_.append(text) : label_values_.append(ValidText(text));
+    label_values_.push_back('\0');
   }
-  prometheus::ClientMetric& series = SeriesOf(family).emplace_back();
-  series.label.reserve(labels.size());
+  rows_.push_back({&family, value, at, static_cast<std::uint8_t>(labels.size()), false});
+}
+
+prometheus::ClientMetric& Snapshot::NewSeries(const Family& family, LabelValues labels) {
+  RequireAllLabels(family, labels);
+  prometheus::ClientMetric& series = whole_.emplace_back();
+  const auto* name = family.labels.begin();
   for (const std::string_view value : labels) series.label.push_back({std::string(*name++), ValidText(value)});
+  rows_.push_back({&family, 0, static_cast<std::uint32_t>(whole_.size() - 1), 0, true});
   return series;
 }
 
 void Snapshot::Append(const Family& family, std::vector<prometheus::ClientMetric> series) {
-  if (series.empty()) return;
-  std::vector<prometheus::ClientMetric>& all = SeriesOf(family);
-  if (all.empty()) {
-    all = std::move(series);
-  } else {
-    std::ranges::move(series, std::back_inserter(all));
+  for (prometheus::ClientMetric& one : series) {
+    whole_.push_back(std::move(one));
+    rows_.push_back({&family, 0, static_cast<std::uint32_t>(whole_.size() - 1), 0, true});
   }
-}
-
-void Snapshot::Adopt(prometheus::MetricFamily family) {
-  if (!prometheus::CheckMetricName(family.name)) throw std::invalid_argument("'" + family.name + "' is no metric name");
-  for (prometheus::ClientMetric& series : family.metric) {
-    for (auto& [name, value] : series.label) {
-      if (!prometheus::CheckLabelName(name)) throw std::invalid_argument("'" + name + "' is no label name");
-      MakeValidText(value);
-    }
-  }
-  const auto made = std::make_shared<MadeFamily>(std::move(family.name), ValidText(family.help), TypeOf(family.type));
-  Append(*adopted_.emplace_back(made, &made->family), std::move(family.metric));
 }
 
 void Snapshot::Share(std::shared_ptr<const Snapshot> part) { parts_.push_back(std::move(part)); }
 
+void Snapshot::AddAllOrNothing(const std::function<void(Snapshot&)>& add) {
+  const std::size_t rows = rows_.size(), parts = parts_.size();
+  try {
+    add(*this);
+  } catch (const std::exception&) {
+    rows_.resize(rows);
+    parts_.resize(parts);
+    throw;
+  }
+}
+
 void Snapshot::Erase(const Family& family) {
-  if (const auto known = by_name_.find(family.name); known != by_name_.end()) entries_[known->second].series.clear();
+  std::erase_if(rows_, [&](const Row& row) { return row.family == &family; });
+}
+
+const prometheus::ClientMetric& Snapshot::SeriesOf(const Row& row, prometheus::ClientMetric& spare) const {
+  if (row.is_whole) return whole_[row.at];
+  spare.label.resize(row.labels);
+  const auto* name = row.family->labels.begin();
+  const char* text = label_values_.data() + row.at;
+  for (Label& label : spare.label) {
+    label.name = *name++;
+    label.value = text;
+    text += label.value.size() + 1;
+  }
+  (row.family->type == Type::kCounter ? spare.counter.value : spare.gauge.value) = row.value;
+  return spare;
 }
 
 void Snapshot::ForEach(const std::function<void(const Family&, SeriesSpan)>& visit) const {
-  for (const auto& [family, series] : entries_) {
-    if (!series.empty()) visit(*family, series);
-  }
-  for (const auto& part : parts_) part->ForEach(visit);
+  // One for each number of labels, so that their strings keep their room.
+  std::array<prometheus::ClientMetric, Family::kMaxLabels + 1> spares;
+  const auto visit_all = [&](const Snapshot& snapshot, const auto& again) -> void {
+    for (const Row& row : snapshot.rows_) visit(*row.family, {&snapshot.SeriesOf(row, spares[row.labels]), 1});
+    for (const auto& part : snapshot.parts_) again(*part, again);
+  };
+  visit_all(*this, visit_all);
 }
 
 std::vector<prometheus::ClientMetric> Snapshot::Find(const Family& family) const {
   std::vector<prometheus::ClientMetric> found;
-  if (const auto known = by_name_.find(family.name); known != by_name_.end()) found = entries_[known->second].series;
+  for (const Row& row : rows_) {
+    if (row.family != &family) continue;
+    prometheus::ClientMetric spare;
+    found.push_back(SeriesOf(row, spare));
+  }
   for (const auto& part : parts_) std::ranges::move(part->Find(family), std::back_inserter(found));
   return found;
 }
 
-std::vector<prometheus::ClientMetric>& Snapshot::SeriesOf(const Family& family) {
-  // The family just added to is the likeliest.
-  if (!entries_.empty() && entries_.back().family == &family) return entries_.back().series;
-  if (const auto known = by_name_.find(family.name); known != by_name_.end()) {
-    Entry& entry = entries_[known->second];
-    if (entry.family->type == family.type) return entry.series;
-    throw std::invalid_argument(std::string(family.name) + " has the type " +
-                                std::string(TypeName(entry.family->type)));
+std::optional<double> Snapshot::Total(const Family& family, bool (*counts)(std::string_view)) const {
+  std::optional<double> total;
+  for (const prometheus::ClientMetric& one : Find(family)) {
+    if (counts != nullptr && !counts(one.label.at(0).value)) continue;
+    total = total.value_or(0) + one.gauge.value + one.counter.value + one.histogram.sample_sum + one.summary.sample_sum;
   }
-  entries_.push_back({&family, {}});
-  by_name_.emplace(family.name, entries_.size() - 1);
-  return entries_.back().series;
+  return total;
 }
 
 }  // namespace jvm_exporter

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <prometheus/client_metric.h>
-#include <prometheus/metric_family.h>
 
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "metrics/model/family.h"
@@ -25,14 +25,13 @@ using SeriesSpan = std::span<const prometheus::ClientMetric>;
 using LabelValues = std::initializer_list<std::string_view>;
 
 /// The values of one JVM in a scrape, or of one reading of a source. Label values are made valid text as they are
-/// added. Adding takes the same time however many families there are. Any number of threads may read one that is const.
+/// added. A series of one number takes no allocation of its own. Any number of threads may read one that is const.
 class Snapshot {
  public:
   /// Adds a counter, gauge or info series.
   template <typename Number>
   void Add(const Family& family, LabelValues labels, Number value) {
-    prometheus::ClientMetric& series = NewSeries(family, labels);
-    (family.type == Type::kCounter ? series.counter.value : series.gauge.value) = static_cast<double>(value);
+    AddRow(family, labels, static_cast<double>(value));
   }
 
   /// Adds a series with its labels and no value, for a summary or a histogram. Valid until the next addition.
@@ -41,33 +40,44 @@ class Snapshot {
   /// Adds series that already have their labels.
   void Append(const Family& family, std::vector<prometheus::ClientMetric> series);
 
-  /// Adds a family that no catalog knows. Throws std::invalid_argument, and adds nothing, if Prometheus would refuse
-  /// its name or a label's, or if the name is here already with another type.
-  void Adopt(prometheus::MetricFamily family);
-
   /// Adds all of `part` without copying any of it.
   void Share(std::shared_ptr<const Snapshot> part);
+
+  /// Lets `add` add to this. If that throws, it has added nothing.
+  void AddAllOrNothing(const std::function<void(Snapshot&)>& add);
 
   /// Drops a family's series, but not those in shared parts.
   void Erase(const Family& family);
 
-  /// Visits the families in the order of first addition, and then the shared parts, in which they may come again.
+  /// Visits the series in the order of their addition, and then the shared parts. A family may come many times, and
+  /// what `visit` is given lasts only until it returns.
   void ForEach(const std::function<void(const Family&, SeriesSpan)>& visit) const;
 
   /// A copy of the series of one family.
   [[nodiscard]] std::vector<prometheus::ClientMetric> Find(const Family& family) const;
 
+  /// The sum of a family's values, or of its `_sum`s, over the series whose first label `counts` accepts. Nothing if
+  /// there are none.
+  [[nodiscard]] std::optional<double> Total(const Family& family, bool (*counts)(std::string_view) = nullptr) const;
+
  private:
-  struct Entry {
+  struct Row {
     const Family* family;
-    std::vector<prometheus::ClientMetric> series;
+    double value;
+    /// In `label_values_`; or in `whole_`, which then has all of the series.
+    std::uint32_t at;
+    std::uint8_t labels;
+    bool is_whole;
   };
 
-  std::vector<prometheus::ClientMetric>& SeriesOf(const Family& family);
+  void AddRow(const Family& family, LabelValues labels, double value);
+  /// The row's series, which it may make in `spare`.
+  const prometheus::ClientMetric& SeriesOf(const Row& row, prometheus::ClientMetric& spare) const;
 
-  std::vector<Entry> entries_;
-  std::unordered_map<std::string_view, std::size_t> by_name_;
-  std::vector<std::shared_ptr<const Family>> adopted_;
+  std::vector<Row> rows_;
+  /// Each ends in a NUL, which valid text does not have.
+  std::string label_values_;
+  std::vector<prometheus::ClientMetric> whole_;
   std::vector<std::shared_ptr<const Snapshot>> parts_;
 };
 

@@ -12,6 +12,8 @@ class Source {
   /// The period of a source whose values never change: it is read until it succeeds, and never grows stale.
   static constexpr std::chrono::seconds kOnce = std::chrono::seconds::max();
 
+  static constexpr std::chrono::seconds kUntilAsked = std::chrono::seconds::max();
+
   virtual ~Source() = default;
 
   /// Adds what is known now, and leaves out what is not. Throws a std::exception that names the cause if it fails.
@@ -25,6 +27,10 @@ class Source {
 
   /// The time until its lane's next reading, asked after each. It does not apply to a source that scrapes read.
   [[nodiscard]] virtual std::chrono::seconds period() const { return std::chrono::seconds(1); }
+
+  /// The same while the JVM is at rest. Most sources can then wait until a scrape asks: one that watches for what
+  /// leaves no sign cannot, nor one that is too slow for a scrape to wait for.
+  [[nodiscard]] virtual std::chrono::seconds period_at_rest() const { return kUntilAsked; }
 };
 
 }  // namespace jvm_exporter

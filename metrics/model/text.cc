@@ -4,14 +4,23 @@
 
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
 namespace jvm_exporter {
 
+bool IsAscii(std::string_view bytes) {
+  return std::ranges::all_of(bytes, [](unsigned char c) { return c != 0 && c < 0x80; });
+}
+
 std::string ValidText(std::string_view bytes) {
   std::string text(bytes);
-  MakeValidText(text);
-  return text;
+  if (IsAscii(text)) return text;
+  std::ranges::replace(text, '\0', '\xff');
+  // utfcpp throws on a sequence that the end of the input cuts short, so the input ends in a byte of our own.
+  text.push_back(' ');
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+  valid.pop_back();
+  return valid;
 }
 
 std::string ValidText(std::u16string_view chars) {
@@ -30,17 +39,6 @@ std::string ValidText(std::u16string_view chars) {
     }
   }
   return text;
-}
-
-void MakeValidText(std::string& text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c != 0 && c < 0x80; })) return;
-  std::ranges::replace(text, '\0', '\xff');
-  // utfcpp throws on a sequence that the end of the input cuts short, so the input ends in a byte of our own.
-  text.push_back(' ');
-  std::string valid;
-  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
-  valid.pop_back();
-  text = std::move(valid);
 }
 
 }  // namespace jvm_exporter

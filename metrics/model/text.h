@@ -12,7 +12,7 @@ std::string ValidText(std::string_view bytes);
 /// The same for Java's chars, among which there may be half of a surrogate pair.
 std::string ValidText(std::u16string_view chars);
 
-/// The same in place, which for ASCII copies nothing.
-void MakeValidText(std::string& text);
+/// Whether it is valid as it is, being ASCII with no NUL.
+bool IsAscii(std::string_view bytes);
 
 }  // namespace jvm_exporter

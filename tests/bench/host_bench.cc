@@ -12,7 +12,7 @@
 #include "hooks/process/fields.h"
 #include "tests/support/configs.h"
 #include "tests/support/fake_procfs.h"
-#include "tests/support/http_client.h"
+#include "tests/support/process.h"
 
 namespace jvm_exporter::test {
 namespace {
@@ -40,17 +40,19 @@ Host& HostWith(std::int64_t jvms) {
   return machine->host;
 }
 
-/// Over HTTP, with the client in the same process.
-void Scrape(benchmark::State& state, const char* headers) {
+/// Over HTTP. The client is another process, so that the time and memory are the server's.
+void Scrape(benchmark::State& state, const char* encoding) {
   // A server for each scrape, which so never waits for the budget that the one before has spent.
-  const auto scrape = [&host = HostWith(state.range())](const char* asked) {
+  const auto scrape = [&host = HostWith(state.range())](const std::string& asked, const std::string& filter) {
     const WebServer server({.listen = {"127.0.0.1", 0}}, host, BusyPort::kFail);
-    return Get(server.port(), "/metrics", asked).body;
+    const std::string url = "127.0.0.1:" + std::to_string(server.port()) + "/metrics";
+    return std::stol(
+        RunCommand({"sh", "-c", "curl -s --noproxy '*' -H Accept-Encoding:" + asked + " " + url + " | " + filter}).out);
   };
-  const std::string last = "jvm_threads_current{pid=\"" + std::to_string(state.range()) + "\"";
-  if (scrape("").find(last) == std::string::npos) return state.SkipWithError("a JVM is missing");
-  std::size_t bytes = 0;
-  for ([[maybe_unused]] auto iteration : state) bytes = scrape(headers).size();
+  if (scrape("identity", "grep -c ^jvm_threads_current") != state.range())
+    return state.SkipWithError("a JVM is missing");
+  long bytes = 0;
+  for ([[maybe_unused]] auto iteration : state) bytes = scrape(encoding, "wc -c");
   state.counters["body_MiB"] = static_cast<double>(bytes) / (1 << 20);
   state.counters["peak_MiB"] = static_cast<double>(CountField(ReadFile("/proc/self/status"), "VmHWM").value()) / 1024;
 }
@@ -67,8 +69,8 @@ int main(int argc, char** argv) {
   using namespace jvm_exporter;
   PrepareForManyJvms();
   for (const int jvms : {500, 5000}) {
-    for (auto* each : {benchmark::RegisterBenchmark("HostScrape", test::Scrape, ""),
-                       benchmark::RegisterBenchmark("HostScrapeGzip", test::Scrape, "Accept-Encoding: gzip\r\n"),
+    for (auto* each : {benchmark::RegisterBenchmark("HostScrape", test::Scrape, "identity"),
+                       benchmark::RegisterBenchmark("HostScrapeGzip", test::Scrape, "gzip"),
                        benchmark::RegisterBenchmark("HostPoll", test::Repeat, &Host::Poll),
                        benchmark::RegisterBenchmark("HostDiscover", test::Repeat, &Host::Discover)}) {
       each->Arg(jvms)->Unit(benchmark::kMillisecond)->MeasureProcessCPUTime()->UseRealTime()->MinTime(2);

@@ -38,4 +38,14 @@ inline std::size_t ThreadsNamed(pid_t pid, const std::string& beginning) {
   return count;
 }
 
+/// How often the threads of that name have gone to sleep.
+inline long SleepsOf(pid_t pid, const std::string& name) {
+  long sleeps = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
+    const std::string status = ReadFile(task.path() / "status"), key = "\nvoluntary_ctxt_switches:";
+    if (status.starts_with("Name:\t" + name + "\n")) sleeps += std::stol(status.substr(status.find(key) + key.size()));
+  }
+  return sleeps;
+}
+
 }  // namespace jvm_exporter::test

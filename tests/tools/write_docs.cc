@@ -1,12 +1,15 @@
-// Rewrites what is generated in docs/. With --check, fails instead if that would change anything.
+// Rewrites what is generated in docs/, and the status page's wordings. With --check, fails instead if that would change
+// anything.
 
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "exporter/agent/all_sources.h"
 #include "exporter/config/schema.h"
 #include "metrics/catalog/catalog.h"
+#include "metrics/incidents/event.h"
 #include "tests/support/temp_dir.h"
 #include "tests/tools/json_schema.h"
 
@@ -14,16 +17,22 @@ namespace jvm_exporter {
 namespace {
 
 constexpr std::string_view kMarker = "<!-- The rest is generated: build/tests/write_docs -->\n";
+constexpr std::string_view kSummedUp[] = {"httpServer", "metricCustomizers", "openTelemetry"};
 
 void WriteFamilies(std::ostream& out) {
   for (const CatalogSection& section : kCatalog) {
-    out << "\n## " << section.title << "\n\n| Family | Type | Labels | Meaning |\n|---|---|---|---|\n";
+    out << "\n## " << section.title << "\n\n";
     for (const Family* family : section.families) {
-      out << "| `" << family->name << "` | " << TypeName(family->type) << " |";
+      out << "- `" << family->name;
+      char separator = '{';
       for (const std::string_view label : family->labels) {
-        if (!label.empty()) out << " `" << label << '`';
+        if (!label.empty()) out << std::exchange(separator, ',') << label;
       }
-      out << " | " << family->help << " |\n";
+      out << (separator == ',' ? "}`" : "`");
+      // The name tells the other types.
+      if (family->type == Type::kHistogram || family->type == Type::kSummary)
+        out << " (" << TypeName(family->type) << ')';
+      out << ": " << family->help << '\n';
     }
   }
 }
@@ -38,15 +47,16 @@ const Shape* SourcesIn(const Shape& shape) {
 }
 
 void WriteSources(const Shape& root, std::ostream& out) {
-  out << "\n## Collectors\n\n| Name | Default | What it reports | Options, with their defaults |\n|---|---|---|---|\n";
-  for (const SourceSpec& source : AllSources()) {
-    out << "| `" << source.name << "` | " << (source.on_by_default ? "on" : "off") << " | " << source.summary
-        << (source.needs_restart ? " Switching it takes a restart. |" : " |");
-    const Shape& options = std::ranges::find(SourcesIn(root)->parts, source.name, &Shape::name)->parts.back();
-    for (const Shape& option : std::span(options.parts).subspan(1)) {
-      out << " `" << option.name << ": " << option.fallback() << "`, " << option.words << '.';
+  for (const bool on : {true, false}) {
+    out << "\n## Collectors that are " << (on ? "on" : "off") << " by default\n\n";
+    for (const SourceSpec& source : AllSources()) {
+      if (source.on_by_default != on) continue;
+      out << "- `" << source.name << "`: " << source.summary << (source.needs_restart ? " Needs a restart." : "");
+      const Shape& options = std::ranges::find(SourcesIn(root)->parts, source.name, &Shape::name)->parts.back();
+      for (const Shape& option : std::span(options.parts).subspan(1))
+        out << " `" << option.name << ": " << option.fallback() << '`';
+      out << '\n';
     }
-    out << " |\n";
   }
 }
 
@@ -55,11 +65,15 @@ void WriteKeys(const Shape& keys, const std::string& prefix, std::ostream& out) 
   for (const Shape& key : keys.parts) {
     const bool has_keys = key.kind == Shape::Kind::kKeys;
     const std::string fallback = has_keys ? "" : key.fallback();
-    out << "| `" << prefix << key.name << "` | " << key.words << " | "
-        << (key.required       ? "required"
-            : fallback.empty() ? ""
-                               : "`" + fallback + "`")
-        << " | " << key.help << " |\n";
+    // The schema has the keys below these, which are jmx_exporter's own.
+    if (std::ranges::count(kSummedUp, key.name) != 0) {
+      out << "- `" << prefix << key.name << "`: " << key.help << '\n';
+      continue;
+    }
+    out << "- `" << prefix << key.name << (fallback.empty() || key.required ? "" : ": " + fallback) << '`'
+        << (key.required ? " (required)" : "") << ": ";
+    if (key.words.starts_with('`')) out << key.words << ". ";
+    out << key.help << '\n';
     if (has_keys && &key != SourcesIn(keys)) WriteKeys(key, prefix + key.name + ".", out);
     if (key.kind != Shape::Kind::kList || key.parts[0].kind != Shape::Kind::kKeys) continue;
     // Two lists in a row of the same thing are described once.
@@ -67,6 +81,16 @@ void WriteKeys(const Shape& keys, const std::string& prefix, std::ostream& out) 
       WriteKeys(key.parts[0], prefix + key.name + "[].", out);
     described = key.parts.data();
   }
+}
+
+std::string WordingsScript() {
+  std::string script =
+      "// Generated from metrics/incidents/event.h by build/tests/write_docs.\n\n"
+      "/** @type {Record<string, string>} */\nexport const WORDINGS = {\n";
+  ForEachIncidentWording([&](std::string_view type, std::string_view wording) {
+    script.append("  ").append(type).append(": ").append(nlohmann::json(wording).dump()).append(",\n");
+  });
+  return script + "};\n";
 }
 
 /// The file's own text, and after the marker what `write` gives.
@@ -87,11 +111,14 @@ std::map<std::string, std::string> Generated() {
     WriteSources(schema.shape(), out);
   };
   const auto write_keys = [&](std::ostream& out) {
-    out << "\n## Every key\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
+    out << "\n## Every key\n\nWith its default, if it has one. [The schema](configuration.schema.json) has types and "
+           "bounds, and the keys\n"
+           "below `httpServer`, `metricCustomizers` and `openTelemetry`.\n\n";
     WriteKeys(schema.shape(), "", out);
   };
   return {{metrics, Page(metrics, write_metrics)},
           {configuration, Page(configuration, write_keys)},
+          {SOURCE_DIR "/exporter/page/files/wordings.js", WordingsScript()},
           {SOURCE_DIR "/docs/configuration.schema.json", JsonSchemaText(schema.shape())}};
 }
 

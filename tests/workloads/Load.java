@@ -63,6 +63,29 @@ public final class Load {
     return threads * 1e9 / (System.nanoTime() - start);
   }
 
+  /** Leaves a thread allocating 2 MiB a second. */
+  public static void trickle() {
+    forever(() -> {
+      for (int i = 0; i < 8; i++) {
+        sink = new byte[256 << 10];
+      }
+      Thread.sleep(1000);
+      return null;
+    });
+  }
+
+  /** Leaves a thread that leaks 100 MiB in 10 s, lets it go, and starts again. */
+  public static void leakAgainAndAgain() {
+    forever(() -> {
+      for (int i = 0; i < 1000; i++) {
+        hoard = new Object[] {hoard, new byte[100 << 10]};
+        Thread.sleep(10);
+      }
+      hoard = null;
+      return null;
+    });
+  }
+
   /** Leaves a GC storm and the churning of threads and class loaders running. */
   public static void storm() {
     forever(() -> {

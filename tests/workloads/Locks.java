@@ -5,6 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Deadlocks, and healthy waits that look like them. */
 public final class Locks {
+  private static final CountDownLatch TRAP = new CountDownLatch(3);
   private static Thread interruptible;
   private static Object[] ballast;
 
@@ -61,6 +62,18 @@ public final class Locks {
 
   public static void deadlockMonitors() {
     cross(monitor(), monitor());
+  }
+
+  /** Two threads that deadlock once `spring` is called, which then starts none, and loads and allocates nothing. */
+  public static void trap() {
+    Guard one = reentrantLock();
+    Guard other = reentrantLock();
+    take(one, other, TRAP);
+    take(other, one, TRAP);
+  }
+
+  public static void spring() {
+    TRAP.countDown();
   }
 
   /** For a monitor and for a lock: one thread holds it for ever, and `threads` wait for it. */

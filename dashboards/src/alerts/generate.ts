@@ -1,6 +1,6 @@
-// Writes the rule file to the path that the argument names.
+// Writes the rule file to the first path, and the alerts' sections into the runbook at the second.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 
 import { Document } from "yaml";
 
@@ -9,10 +9,17 @@ import { lifecycle } from "./lifecycle.js";
 import { outsideTheHeap } from "./outside-the-heap.js";
 import { pauses } from "./pauses.js";
 import { resources } from "./resources.js";
-import { spelledOut } from "./rule.js";
+import { section, spelledOut } from "./rule.js";
 
-const path = process.argv[2];
-if (path === undefined) throw new Error("usage: generate FILE");
+const [path, runbook] = process.argv.slice(2);
+if (path === undefined || runbook === undefined) throw new Error("usage: generate RULES RUNBOOK");
+
+const topics = {
+  Memory: [...heap, ...outsideTheHeap],
+  Pauses: pauses,
+  "Threads, descriptors and CPU": resources,
+  "Restarts, and the exporter itself": lifecycle,
+};
 
 const file = new Document({ groups: [{ name: "jvm_exporter", rules: [] }] });
 file.commentBefore = ` Alerts for JVMs under jvm_exporter; docs/runbook.md has a section for each.
@@ -21,10 +28,16 @@ file.commentBefore = ` Alerts for JVMs under jvm_exporter; docs/runbook.md has a
  No rule lists the labels that it keeps, so those of the target (pod, namespace) and of host mode (pid, app, file) all
  reach the alert. The rules come as early as the runbook says with a scrape interval of 15 s, and need one of a minute
  or less.`;
-[...heap, ...outsideTheHeap, ...pauses, ...resources, ...lifecycle].forEach((rule, index) => {
-  const node = file.createNode(spelledOut(rule));
-  node.spaceBefore = index > 0;
-  node.commentBefore = rule.why?.replace(/^\s*/gm, " ");
-  file.addIn(["groups", 0, "rules"], node);
-});
+Object.values(topics)
+  .flat()
+  .forEach((rule, index) => {
+    const node = file.createNode(spelledOut(rule));
+    node.spaceBefore = index > 0;
+    node.commentBefore = rule.why?.replace(/^\s*/gm, " ");
+    file.addIn(["groups", 0, "rules"], node);
+  });
 writeFileSync(path, file.toString({ lineWidth: 0 }));
+
+const marker = "<!-- The rest is generated: scripts/alerts -->\n";
+const sections = Object.entries(topics).map(([title, rules]) => `\n## ${title}\n${rules.map(section).join("")}`);
+writeFileSync(runbook, [readFileSync(runbook, "utf8").split(marker)[0], marker, ...sections].join(""));

@@ -50,6 +50,12 @@ export const heap: Rule[] = [
       '{{ else if match "(?i)code|container" $labels.pool }}Suspect: unknown.',
       `{{ else }}${suspect(ofCrossing.heap)}{{ end }}`,
     ].join(""),
+    runbook: {
+      means:
+        "A pool is above a threshold, or crossed one in the last 10 minutes, however briefly. Metaspace must stay above for a minute. Drilled: within 40 s.",
+      check: "`/events` for each crossing.",
+      act: "find the job that ran then. For `collection_usage`, follow `JvmHeapFullAfterGc`.",
+    },
   },
   {
     alert: "JvmHeapFullAfterGc",
@@ -63,6 +69,12 @@ export const heap: Rule[] = [
     severity: "critical",
     summary: `{{ $labels.pool }} is ${percentage} full after collection.`,
     description: suspect(ofCrossing.heap, ofRecent("heap_growth")),
+    runbook: {
+      means:
+        "For 2 minutes, live data has filled over 90% of the heap or 98% of the old pool. In a fast leak it may come too late.",
+      check: "live data over days: a ramp is a leak, and a plateau a small heap.",
+      act: "take traffic away, save `jcmd PID GC.heap_dump FILE`, and restart. Fix the leak or raise `-Xmx`.",
+    },
   },
   {
     alert: "JvmHeapFillingFast",
@@ -81,6 +93,12 @@ export const heap: Rule[] = [
     severity: "critical",
     summary: `${percentage} of the heap is held, and at this rate it is full within 5 minutes.`,
     description: suspect(of("heap_growth")),
+    runbook: {
+      means:
+        "Over 71% of the heap is held, and at this rate it is full within 5 minutes. Drilled with a leak of 10: over 2 minutes early.",
+      check: "whether a cache is still loading: a slow warm-up can raise it.",
+      act: "as for `JvmHeapFullAfterGc`, while a dump still works.",
+    },
   },
   {
     alert: "JvmHeapLeak",
@@ -97,6 +115,12 @@ export const heap: Rule[] = [
     severity: "warning",
     summary: "live data in {{ $labels.pool }} keeps growing, and will fill it within 6 hours.",
     description: suspect(of("heap_growth")),
+    runbook: {
+      means:
+        "Over 71% of the heap is held, and it will be full within 6 hours. It needs two hours of history. Replayed: over an hour early.",
+      check: "the suspect, and whether it began with a release.",
+      act: "plan a restart.",
+    },
   },
   {
     alert: "JvmOutOfMemory",
@@ -111,5 +135,11 @@ export const heap: Rule[] = [
     severity: "critical",
     summary: "OutOfMemoryError ({{ $labels.resource }}).",
     description: suspect(of("out_of_memory")),
+    runbook: {
+      means: "The JVM threw an `OutOfMemoryError` in the last 10 minutes. Drilled: within 40 s.",
+      check:
+        "the label `resource`. For `heap` with little live data, one request asked for too much; for `threads`, see `jvm_container_tasks_limit` and `ulimit -u`.",
+      act: "restart, and add `-XX:+HeapDumpOnOutOfMemoryError`.",
+    },
   },
 ];

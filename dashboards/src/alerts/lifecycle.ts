@@ -25,6 +25,10 @@ export const lifecycle: Rule[] = [
     severity: "info",
     summary: "restarted.",
     description: lastEnding,
+    runbook: {
+      means: "The JVM restarted in the last 10 minutes.",
+      act: "as for `JvmRestartLoop`, unless it was deployed.",
+    },
   },
   {
     alert: "JvmEndedBadly",
@@ -36,6 +40,11 @@ export const lifecycle: Rule[] = [
     severity: "warning",
     summary: "restarted after its last run ended badly.",
     description: lastEnding,
+    runbook: {
+      means: "The [last words](last-words.md) of the run before say that it crashed, ran out of memory or was killed.",
+      check: "the report.",
+      act: "follow its last incident. If a deploy killed it, lengthen the grace period.",
+    },
   },
   {
     alert: "JvmRestartLoop",
@@ -49,6 +58,11 @@ export const lifecycle: Rule[] = [
     severity: "critical",
     summary: "restarted at least 3 times in 30 minutes.",
     description: lastEnding,
+    runbook: {
+      means: "The JVM restarted 3 times in 30 minutes. Only runs that were scraped under one `instance` count.",
+      check: "the description, or the exit status: 137 is SIGKILL, 134 a crash, and 3 `-XX:+ExitOnOutOfMemoryError`.",
+      act: "roll back, or follow the alert before each restart.",
+    },
   },
   {
     alert: "JvmGone",
@@ -61,6 +75,10 @@ export const lifecycle: Rule[] = [
     for: "2m",
     severity: "critical",
     summary: "no JVM of {{ $labels.app }} is running any more.",
+    runbook: {
+      means: "In host mode, an `app` that ran for 30 minutes has had no JVM for 2.",
+      act: "start it, or [exclude](host.md) it if it is a job.",
+    },
   },
   {
     alert: "JvmExporterDown",
@@ -75,6 +93,11 @@ export const lifecycle: Rule[] = [
     for: "2m",
     severity: "critical",
     summary: "the exporter does not answer.",
+    runbook: {
+      means: "Scrapes have failed for 2 minutes, so the process is probably gone. Drilled: within 160 s.",
+      check: "its stderr for a busy port or a bad configuration.",
+      act: "start it, free the port, or mend the file.",
+    },
   },
   {
     alert: "JvmExporterStale",
@@ -83,6 +106,11 @@ export const lifecycle: Rule[] = [
     for: "5m",
     severity: "warning",
     summary: `memory pools were last sampled ${duration} ago.`,
+    runbook: {
+      means:
+        "The memory pools have not been sampled for over a minute, as in a stall or a full heap. Pauses are still counted.",
+      act: "follow `JvmStalled` or `JvmHeapFullAfterGc`.",
+    },
   },
   {
     alert: "JvmExporterCollectorFailing",
@@ -90,5 +118,10 @@ export const lifecycle: Rule[] = [
     for: "15m",
     severity: "info",
     summary: "the source {{ $labels.collector }} is failing.",
+    runbook: {
+      means: "A source has been failing for 15 minutes, so alerts on its metrics cannot fire.",
+      check: "`jvm_exporter_collector_failure_info`.",
+      act: "remove the cause, or switch the source off.",
+    },
   },
 ];

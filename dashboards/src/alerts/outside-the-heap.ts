@@ -28,6 +28,11 @@ export const outsideTheHeap: Rule[] = [
     severity: "warning",
     summary: `{{ $labels.pool }} is ${percentage} full.`,
     description: suspect(ofCrossing.metaspace, ofRecent("metaspace_growth")),
+    runbook: {
+      means: "Metaspace or the class space has been over 90% of its limit for 5 minutes.",
+      check: "the suspect. Redeployments, proxies and scripts are the usual causes.",
+      act: "fix the leak, or raise `-XX:MaxMetaspaceSize` if the number of classes is level.",
+    },
   },
   {
     alert: "JvmMetaspaceFilling",
@@ -41,6 +46,11 @@ export const outsideTheHeap: Rule[] = [
     severity: "warning",
     summary: `{{ $labels.pool }} is ${percentage} full, and at this rate runs out within 3 minutes.`,
     description: suspect(of("metaspace_growth")),
+    runbook: {
+      means: "Over 60% is committed, and the rest will go within 3 minutes. Drilled: over a minute early.",
+      check: "whether classes simply await their first unloading.",
+      act: "as for `JvmMetaspaceNearLimit`.",
+    },
   },
   {
     alert: "JvmDirectBuffersFilling",
@@ -53,6 +63,12 @@ export const outsideTheHeap: Rule[] = [
     ),
     severity: "warning",
     summary: `direct buffers take ${percentage} of their limit, and at this rate run out within 3 minutes.`,
+    runbook: {
+      means:
+        "Direct buffers take over 60% of their limit, and will reach it within 3 minutes. Drilled: over a minute early.",
+      check: "whether `jcmd PID GC.run` frees them.",
+      act: "release or pool them, or raise `-XX:MaxDirectMemorySize`. `-XX:+DisableExplicitGC` prevents their recycling.",
+    },
   },
   {
     alert: "JvmCodeCacheNearLimit",
@@ -65,6 +81,12 @@ export const outsideTheHeap: Rule[] = [
     severity: "warning",
     labels: { pool: "code_cache" },
     summary: `the code cache is ${percentage} full.`,
+    runbook: {
+      means:
+        "The code cache has been over 90% full for 15 minutes. When it fills, the application slows down with no error.",
+      check: "`jvm_compilation_enabled`.",
+      act: "raise `-XX:ReservedCodeCacheSize`.",
+    },
   },
   {
     record: native,
@@ -78,6 +100,13 @@ export const outsideTheHeap: Rule[] = [
     severity: "critical",
     labels: { pool: "container" },
     summary: `the container uses ${percentage} of its memory limit, at which the kernel kills it.`,
+    runbook: {
+      means:
+        "For 5 minutes, unreclaimable memory has been over 95% of the container's limit, at which the kernel kills the JVM.",
+      check:
+        "buffers, threads, tmpfs files and other processes. `-XX:NativeMemoryTracking=summary` adds `jvm_native_memory_*`.",
+      act: "raise the limit, or lower `-Xmx`.",
+    },
   },
   {
     alert: "JvmContainerMemoryFilling",
@@ -88,5 +117,10 @@ export const outsideTheHeap: Rule[] = [
     severity: "critical",
     labels: { pool: "container" },
     summary: `the container uses ${percentage} of its memory limit, and native memory will fill it within 5 minutes.`,
+    runbook: {
+      means:
+        "The container is over 70% full, and native memory will fill it within 5 minutes. Drilled: about 2 minutes early.",
+      act: "as for `JvmContainerMemoryNearLimit`.",
+    },
   },
 ];

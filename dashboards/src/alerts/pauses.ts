@@ -31,6 +31,11 @@ export const pauses: Rule[] = [
     severity: "warning",
     summary: `GC pauses take ${percentage} of the time.`,
     description: suspect(ofRecent("heap_growth")),
+    runbook: {
+      means: "GC pauses have taken over 10% of the time for 10 minutes.",
+      check: "the allocation rate, live data, and pause time by cause.",
+      act: "add heap, profile allocation, or remove calls of `System.gc()`.",
+    },
   },
   {
     alert: "JvmGcDeathSpiral",
@@ -39,6 +44,11 @@ export const pauses: Rule[] = [
     severity: "critical",
     summary: `GC pauses take ${percentage} of the time, and little work gets done.`,
     description: suspect(ofRecent("heap_growth")),
+    runbook: {
+      means: "GC pauses took over half of the last minute, and the JVM seldom recovers. Drilled: within 75 s.",
+      check: "whether the old pool or Metaspace is full.",
+      act: "as for `JvmHeapFullAfterGc`.",
+    },
   },
   {
     alert: "JvmAllocationStalls",
@@ -54,6 +64,12 @@ export const pauses: Rule[] = [
     severity: "critical",
     summary: "the collector cannot keep up, and threads stall when they allocate.",
     description: suspect(ofRecent("heap_growth")),
+    runbook: {
+      means:
+        "ZGC or Shenandoah has not kept up for a minute, so threads wait when they allocate. Drilled: within 2 minutes.",
+      check: "live data, and the collector's CPU.",
+      act: "take traffic away. Add heap, or CPU and `-XX:ConcGCThreads`.",
+    },
   },
   {
     alert: "JvmLongGcPause",
@@ -65,6 +81,11 @@ export const pauses: Rule[] = [
     ),
     severity: "warning",
     summary: `{{ $labels.gc }} paused the application for ${duration}.`,
+    runbook: {
+      means: "A pause in the last 5 minutes took over 2 s. Host mode has only their mean.",
+      check: "`/events` for its cause, and for swapping or CPU throttling.",
+      act: "add heap or CPU, or move to G1 or ZGC.",
+    },
   },
   {
     alert: "JvmStalled",
@@ -72,6 +93,11 @@ export const pauses: Rule[] = [
     severity: "critical",
     summary: `the JVM has been stopped for ${duration}, and still is.`,
     description: suspect(of("stall")),
+    runbook: {
+      means: "The JVM has been stopped for over 5 s, and still is. `jcmd` will hang.",
+      check: "the suspect, or `top -H -p PID`. If nothing is busy, look for swapping or a blocked disk.",
+      act: "take traffic away. Only `kill -9` ends a stalled JVM.",
+    },
   },
   {
     alert: "JvmLongStall",
@@ -85,6 +111,11 @@ export const pauses: Rule[] = [
     severity: "warning",
     summary: `the JVM was stopped for ${duration}.`,
     description: suspect(of("stall")),
+    runbook: {
+      means: "A stop of over 5 s ended in the last 5 minutes. Drilled: within 40 s.",
+      check: "the suspect. `jvm_descheduled_seconds_total` jumps if the process was stopped from outside.",
+      act: "follow `JvmLongGcPause` or `JvmSlowSafepoints`.",
+    },
   },
   {
     alert: "JvmSlowSafepoints",
@@ -92,5 +123,10 @@ export const pauses: Rule[] = [
     severity: "warning",
     summary: `waiting for threads to reach safepoints takes ${percentage} of the time.`,
     description: suspect(ofRecent("stall")),
+    runbook: {
+      means: "Waiting for threads to reach safepoints took over 2% of 5 minutes. The GC log's pauses leave that out.",
+      check: "the suspect, throttling and swapping.",
+      act: "add `-XX:+UseCountedLoopSafepoints`, and split huge array copies.",
+    },
   },
 ];

@@ -27,6 +27,11 @@ export const resources: Rule[] = [
     severity: "critical",
     summary: "{{ $value }} threads are deadlocked.",
     description: suspect(of("deadlock")),
+    runbook: {
+      means: "Threads have been waiting for each other's locks for a minute. Drilled: within 110 s.",
+      check: "the report, which has each lock, owner and line.",
+      act: "restart, and fix the order of the locks.",
+    },
   },
   {
     alert: "JvmThreadLeak",
@@ -35,6 +40,11 @@ export const resources: Rule[] = [
     severity: "warning",
     summary: "{{ $value }} threads, and the number keeps growing.",
     description: suspect(of("thread_growth")),
+    runbook: {
+      means: "There are over 500 threads, and their low has been rising for 90 minutes.",
+      check: "the suspect, and `jvm_thread_group_threads`.",
+      act: "look for an executor that is never closed, or an unbounded pool.",
+    },
   },
   {
     alert: "JvmThreadSurge",
@@ -42,6 +52,10 @@ export const resources: Rule[] = [
     severity: "warning",
     summary: "{{ $value }} threads, and over 400 more each minute.",
     description: suspect(of("thread_growth")),
+    runbook: {
+      means: "Threads grew by over 400 in each of the last two minutes. Drilled: within 140 s.",
+      act: "as for `JvmThreadLeak`.",
+    },
   },
   {
     alert: "JvmFileDescriptorLeak",
@@ -55,12 +69,21 @@ export const resources: Rule[] = [
     for: "15m",
     severity: "warning",
     summary: "{{ $value }} open file descriptors, which at this rate run out within 6 hours.",
+    runbook: {
+      means: "Open descriptors have been rising for 75 minutes, and will run out within 6 hours.",
+      check: "`ls -l /proc/PID/fd`, and `ss -tanp` for `CLOSE-WAIT`.",
+      act: "close them in the code.",
+    },
   },
   {
     alert: "JvmFileDescriptorSurge",
     expr: lines("process_open_fds", ...surges("process_open_fds"), ofJvms),
     severity: "warning",
     summary: "{{ $value }} open file descriptors, and over 400 more each minute.",
+    runbook: {
+      means: "Descriptors grew by over 400 in each of the last two minutes.",
+      act: "as for `JvmFileDescriptorLeak`.",
+    },
   },
   {
     alert: "JvmFileDescriptorsNearLimit",
@@ -68,6 +91,10 @@ export const resources: Rule[] = [
     for: "1m",
     severity: "critical",
     summary: `${percentage} of the file descriptors are in use.`,
+    runbook: {
+      means: "Over 90% of the descriptors are in use. At the limit, the agent cannot answer either.",
+      act: "raise it with `prlimit --pid PID --nofile=N`, and follow `JvmFileDescriptorLeak`.",
+    },
   },
   {
     alert: "JvmCpuPinned",
@@ -81,6 +108,11 @@ export const resources: Rule[] = [
     severity: "warning",
     summary: `it uses ${percentage} of the CPU that it may have.`,
     description: suspect(of("cpu_pinned")),
+    runbook: {
+      means: "The JVM has used over 80% of its processors or quota for 4 minutes. Drilled: within 5.",
+      check: "`jvm_cpu_role_seconds_total`.",
+      act: "profile the suspect's threads, or add CPU.",
+    },
   },
   {
     alert: "JvmCpuThrottled",
@@ -89,5 +121,9 @@ export const resources: Rule[] = [
     severity: "warning",
     summary: `the container uses up its CPU quota in ${percentage} of its periods.`,
     description: suspect(ofRecent("cpu_pinned")),
+    runbook: {
+      means: "The container has used up its quota in over half of its periods for 3 minutes. Drilled: within 4.",
+      act: "raise the quota, or lower `-XX:ActiveProcessorCount`.",
+    },
   },
 ];

@@ -14,6 +14,8 @@ export interface Alert {
   summary: string;
   /** From `suspect` or `lastEnding`. */
   description?: string;
+  /** Its section of docs/runbook.md. `check` and `act` follow the words "Check" and "Do". */
+  runbook: { means: string; check?: string; act: string };
 }
 
 export interface Recording {
@@ -77,6 +79,14 @@ const jvm =
   "{{ $labels.instance }}{{ with $labels.pid }} ({{ $labels.app }}, pid {{ . }}){{ end }}" +
   "{{ with $labels.file }} ({{ . }}){{ end }}";
 const runbook = '{{ or $externalLabels.jvm_runbook "file:///usr/share/jvm_exporter/docs/runbook.md" }}';
+
+/** The rule as the runbook has it. */
+export function section(rule: Rule): string {
+  if ("record" in rule) return "";
+  const { means, check, act } = rule.runbook;
+  const steps = `${check === undefined ? "" : `**Check** ${check}\n`}**Do** ${act}`;
+  return `\n### ${rule.alert}\n\n*${rule.severity}*: ${means}\n\n${steps}\n`;
+}
 
 /** The rule as Prometheus has it. */
 export function spelledOut(rule: Rule): object {

@@ -1,28 +1,29 @@
 // What has happened, the latest first, and what is to blame.
 
 import {ago, bytes, clock, count, duration, element, keyed, note, section} from './elements.js';
+import {WORDINGS} from './wordings.js';
 
 /** @typedef {import('./data.js').Entry} Entry */
 
 const SHOWN_AT_FIRST = 6;
 
-/** @type {Record<string, (entry: Entry) => string>} */
-const WORDINGS = {
-  crossing: (e) => `${e.pool} crossed the threshold ${e.threshold}: ${bytes(e.used_bytes)}, above ${bytes(e.limit_bytes)}`,
-  stall: (e) => `The JVM was stopped for ${duration(e.duration_seconds)}`,
-  out_of_memory: (e) => `OutOfMemoryError (${e.resource})`,
-  deadlock: (e) => `${e.threads} threads are deadlocked`,
-  thread_growth: (e) => `Threads grew by ${count(e.added)} to ${count(e.threads)}`,
-  heap_growth: (e) => `The heap is filling: ${bytes(e.used_bytes)} of ${bytes(e.max_bytes)}`,
-  metaspace_growth: (e) => `Metaspace is filling: ${bytes(e.used_bytes)} of ${bytes(e.max_bytes)}`,
-  cpu_pinned: (e) => `The CPU is pinned: ${e.cores?.toFixed(1)} of ${e.limit_cores} cores`,
-};
+/** @type {(name: string, value: unknown) => string} */
+function shown(name, value) {
+  if (typeof value !== 'number') return `${value}`;
+  if (name.endsWith('bytes')) return bytes(value);
+  if (name.endsWith('seconds')) return duration(value);
+  return name.endsWith('cores') ? `${Number(value.toFixed(1))}` : count(value);
+}
 
 /** @type {Record<string, string>} */
 const ENDINGS = {exit: 'exited', signal: 'was told to stop', out_of_memory: 'ran out of memory', crash: 'crashed', killed: 'was killed'};
 
 /** @param {Entry} entry */
-export const describe = (entry) => WORDINGS[entry.type]?.(entry) ?? entry.type;
+export function describe(entry) {
+  const fields = new Map(Object.entries(entry));
+  return WORDINGS[entry.type]?.replace(/^./, (first) => first.toUpperCase())
+      .replace(/\{(\w+)\}/g, (_, name) => shown(name, fields.get(name))) ?? entry.type;
+}
 
 /** @param {Entry[]} entries */
 export const incidentsIn = (entries) => entries.filter(({type}) => type !== 'collection');

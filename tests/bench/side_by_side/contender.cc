@@ -8,23 +8,24 @@
 namespace jvm_exporter::test {
 
 Strings Contender::Flags(const ReservedPort& port, const TempDir& files, const JvmOptions& options) const {
-  Strings flags = {"-XX:+UseG1GC", "-Xmx256m"};
+  Strings flags = {"-Xmx256m"};
   flags.insert(flags.end(), options.flags.begin(), options.flags.end());
   if (exporter == Exporter::kOurs) {
     flags.push_back("-agentpath:" + AgentPath() + "=" + port.address() +
                     (options.config.empty() ? "" : ":" + files.Write("ours.yaml", options.config)));
   } else if (exporter == Exporter::kPeer) {
     flags.push_back("-javaagent:" + peer_jar + "=" + port.address() + ":" +
-                    files.Write("peer.yaml", "includeObjectNames: [\"none:type=none\"]\n"));
+                    files.Write("peer.yaml", options.config.empty() ? "includeObjectNames: [\"none:type=none\"]\n"
+                                                                    : options.config));
   }
   return flags;
 }
 
-Entrant::Entrant(const Contender& contender, JvmOptions options)
+Entrant::Entrant(const Contender& contender, JvmOptions options, Gc gc)
     : has_exporter_(contender.exporter != Exporter::kNone) {
   options.flags = contender.Flags(port_, files_, options);
   options.agent = false;
-  jvm_ = std::make_unique<Jvm>(DefaultRuntime(), options);
+  jvm_ = std::make_unique<Jvm>(Runtime{contender.jdk, gc}, options);
   if (has_exporter_) WaitUntil("the exporter", [&] { return Get(port_.number(), "/metrics").status == 200; });
 }
 

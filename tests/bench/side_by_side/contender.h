@@ -11,20 +11,21 @@ namespace jvm_exporter::test {
 
 enum class Exporter : std::uint8_t { kNone, kOurs, kPeer };
 
-/// One way to run the JVM: with no agent, with ours, or with jmx_exporter set to JVM metrics only.
+/// One way to run the JVM: with no agent, with ours, or with jmx_exporter, which by default has JVM metrics only.
 struct Contender {
   Exporter exporter;
-  std::string peer_jar;
+  Jdk jdk;
+  std::string peer_jar{};
 
-  /// The flags of a JVM with G1 and a heap of 256 MiB, then those of `options`, then an exporter on `port`. The
-  /// configuration in `options` is for ours.
+  /// The flags of a JVM with a heap of 256 MiB, then those of `options`, then an exporter on `port` with the
+  /// configuration in `options`.
   [[nodiscard]] Strings Flags(const ReservedPort& port, const TempDir& files, const JvmOptions& options) const;
 };
 
 /// A contender's JVM, running the workload and ready to be scraped.
 class Entrant {
  public:
-  explicit Entrant(const Contender& contender, JvmOptions options = {});
+  explicit Entrant(const Contender& contender, JvmOptions options = {}, Gc gc = Gc::kG1);
 
   Jvm& jvm() { return *jvm_; }
   [[nodiscard]] pid_t pid() const { return jvm_->process().pid(); }

@@ -1,4 +1,4 @@
-// Usage: side_by_side [--peer-jar PATH] [TRIAL...]
+// Usage: side_by_side [--peer-jar PATH] [--jdk VERSION] [TRIAL...]
 // Runs each trial with no agent, with ours and with jmx_exporter in turn, round after round, and prints a table.
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <future>
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 #include <sstream>
 
 #include "tests/bench/side_by_side/trials.h"
@@ -17,11 +18,12 @@ namespace {
 
 struct Row {
   std::string name;
-  /// By Exporter, in ascending order.
+  /// By Exporter, in the order of the rounds.
   std::array<std::vector<double>, 3> values;
 };
 
-double Median(const std::vector<double>& sorted) {
+double Median(std::vector<double> sorted) {
+  std::ranges::sort(sorted);
   return sorted.empty() ? 0 : (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }
 
@@ -33,15 +35,34 @@ std::string Number(double value) {
   return text.str();
 }
 
-void Print(const Row& row) {
+/// The mean change from no agent in the same round, with its 95% confidence interval.
+std::string Change(const std::vector<double>& none, const std::vector<double>& values) {
+  if (values.size() < 2) return "";
+  std::vector<double> changes;
+  std::ranges::transform(values, none, std::back_inserter(changes),
+                         [](double a, double b) { return (a / b - 1) * 100; });
+  const auto rounds = static_cast<double>(changes.size());
+  const double mean = std::reduce(changes.begin(), changes.end()) / rounds;
+  double squares = 0;
+  for (const double change : changes) squares += (change - mean) * (change - mean);
+  // Student's t, to within 1% from 4 rounds on.
+  const double t = 1.96 + 2.4 / (rounds - 1) + 3.8 / ((rounds - 1) * (rounds - 1));
+  return Number(mean) + "% +- " + Number(t * std::sqrt(squares / (rounds - 1) / rounds));
+}
+
+void Print(const Row& row, bool is_paired) {
   std::cout << "| " << row.name << " |";
   for (const std::vector<double>& values : row.values) {
     if (!values.empty()) std::cout << ' ' << Number(Median(values));
-    if (values.size() > 1 && values.front() != values.back())
-      std::cout << " (" << Number(values.front()) << " to " << Number(values.back()) << ')';
+    if (const auto [least, most] = std::ranges::minmax_element(values); values.size() > 1 && *least != *most)
+      std::cout << " (" << Number(*least) << " to " << Number(*most) << ')';
     std::cout << " |";
   }
   const auto& [none, ours, peer] = row.values;
+  if (is_paired) {
+    std::cout << ' ' << Change(none, ours) << " | it adds " << Change(none, peer) << " |\n";
+    return;
+  }
   const double added = Median(ours) - Median(none);
   const double added_by_peer = Median(peer) - Median(none);
   std::cout << ' ' << Number(added) << " | "
@@ -51,6 +72,14 @@ void Print(const Row& row) {
 void Run(const Trial& trial, const std::vector<Contender>& contenders) {
   std::vector<std::pair<Exporter, std::future<Figures>>> runs;
   for (std::size_t round = 0; round < trial.rounds; ++round) {
+    if (trial.abreast != nullptr) {
+      // Each round starts their JVMs in another order.
+      std::vector<Contender> order = contenders;
+      std::ranges::rotate(order, order.begin() + static_cast<std::ptrdiff_t>(round % order.size()));
+      const std::vector<Figures> all = trial.abreast(order);
+      for (std::size_t i = 0; i < all.size(); ++i)
+        runs.emplace_back(order[i].exporter, std::async(std::launch::deferred, [figures = all[i]] { return figures; }));
+    }
     for (const auto& run : trial.runs) {
       for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
         // Each round begins with another contender.
@@ -66,11 +95,10 @@ void Run(const Trial& trial, const std::vector<Contender>& contenders) {
     for (const auto& [name, value] : run.get()) {
       auto row = std::ranges::find(rows, name, &Row::name);
       if (row == rows.end()) row = rows.insert(row, {name});
-      std::vector<double>& values = row->values.at(static_cast<std::size_t>(exporter));
-      values.insert(std::ranges::upper_bound(values, value), value);
+      row->values.at(static_cast<std::size_t>(exporter)).push_back(value);
     }
   }
-  std::ranges::for_each(rows, Print);
+  for (const Row& row : rows) Print(row, trial.abreast != nullptr);
   std::cout.flush();
 }
 
@@ -80,11 +108,20 @@ void Run(const Trial& trial, const std::vector<Contender>& contenders) {
 int main(int argc, char** argv) try {
   using namespace jvm_exporter::test;
   Strings arguments(argv + 1, argv + argc);
-  std::vector<Contender> contenders = {{Exporter::kNone}, {Exporter::kOurs}};
-  if (arguments.size() >= 2 && arguments[0] == "--peer-jar") {
-    contenders.push_back({Exporter::kPeer, std::filesystem::canonical(arguments[1])});
-    arguments.erase(arguments.begin(), arguments.begin() + 2);
-  }
+  const auto take = [&](const char* option) {
+    const auto found = std::ranges::find(arguments, option);
+    if (arguments.end() - found < 2) return std::string();
+    const std::string value = found[1];
+    arguments.erase(found, found + 2);
+    return value;
+  };
+  const std::string peer_jar = take("--peer-jar"), version = take("--jdk");
+  const std::vector<Runtime> runtimes =
+      version.empty() ? std::vector{DefaultRuntime()} : Runtimes({Gc::kG1}, {std::stoi(version)});
+  if (runtimes.empty()) throw std::invalid_argument("JDK " + version + " is not installed");
+  const Jdk& jdk = runtimes[0].jdk;
+  std::vector<Contender> contenders = {{Exporter::kNone, jdk}, {Exporter::kOurs, jdk}};
+  if (!peer_jar.empty()) contenders.push_back({Exporter::kPeer, jdk, std::filesystem::canonical(peer_jar)});
   std::vector<Trial> trials = Trials();
   for (const std::string& name : arguments) {
     if (std::ranges::count(trials, name, &Trial::name) == 0) throw std::invalid_argument("no trial is called " + name);

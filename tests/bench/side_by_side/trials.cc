@@ -1,7 +1,7 @@
 #include "tests/bench/side_by_side/trials.h"
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <future>
@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr int kScrapes = 300;
+/// It has ours watch the file and pass over the MBeans, as jmx_exporter always does.
+constexpr const char* kFile = R"(includeObjectNames: ["none:type=none"])";
 
 double MillisSince(Clock::time_point start, Clock::time_point end = Clock::now()) {
   return std::chrono::duration<double, std::milli>(end - start).count();
@@ -37,8 +39,8 @@ void AwaitEnd(Process& process) {
 Figures StartUp(const Contender& contender, int heap_mib) {
   const ReservedPort port;
   const TempDir files;
-  Strings command = contender.Flags(port, files, {.flags = {"-Xmx" + std::to_string(heap_mib) + "m"}});
-  command.insert(command.begin(), DefaultRuntime().jdk.Tool("java"));
+  Strings command = contender.Flags(port, files, {.flags = {"-XX:+UseG1GC", "-Xmx" + std::to_string(heap_mib) + "m"}});
+  command.insert(command.begin(), contender.jdk.Tool("java"));
   command.insert(command.end(), {"-cp", WorkloadJar(), "Load"});
   const Clock::time_point start = Clock::now();
   Process process(command, {});
@@ -69,29 +71,36 @@ Figures Footprint(const Contender& contender) {
   return figures;
 }
 
-/// Scraped once a second if `scraped`, which unlike a run of scrapes finds the caches cold.
-Figures Idle(const Contender& contender, int threads, bool scraped) {
+/// All that a JVM spends on being watched by Prometheus, once its exporter is warm. `work` is a command, or empty.
+Figures Total(const Contender& contender, int threads, const std::string& config, const std::string& work) {
   if (contender.exporter == Exporter::kPeer && threads > 100) return {};
-  const Clock::time_point begun = Clock::now();
-  Entrant entrant(contender);
-  entrant.jvm().Run("Load.park " + std::to_string(threads));
-  // Long enough for every other run to have started its threads too.
-  std::this_thread::sleep_until(begun + 25s);
-  const std::string when =
-      (scraped ? " scraped every second" : " idle") + (" with " + std::to_string(threads) + " threads, ");
-  constexpr std::array kMinutes{"first", "second", "third"};
-  const auto minute = [&] {
-    for (int second = 0; second < 60; ++second, std::this_thread::sleep_for(1s)) entrant.Scrape(scraped ? 1 : 0);
-  };
-  Figures figures;
+  constexpr int kIntervals = 10;
+  constexpr auto kInterval = 15s;
+  // Scrapes at one moment would warm the caches for each other.
+  static std::atomic<int> runs = 0;
+  const Clock::time_point start = Clock::now() + 70s + runs++ * 430ms % kInterval;
+  Entrant entrant(contender, {.config = config});
+  entrant.jvm().Run("Load.park " + std::to_string(std::min(threads, 100)));
+  entrant.Scrape(1'500);
+  entrant.jvm().Run("Load.park " + std::to_string(threads - std::min(threads, 100)));
+  if (!work.empty()) entrant.jvm().Run(work);
+  double cpu = 0;
   const double heap = entrant.AllocatedBytes([&] {
-    for (const char* nth : kMinutes) {
-      figures.emplace_back("CPU" + when + nth + " minute, % of a core", entrant.CpuMillis(minute) / 600);
-    }
+    if (Clock::now() > start - 10s) throw std::runtime_error("the machine is too slow for all the JVMs to warm up");
+    std::this_thread::sleep_until(start);
+    cpu = entrant.CpuMillis([&] {
+      for (int i = 1; i <= kIntervals; ++i) {
+        entrant.Scrape();
+        std::this_thread::sleep_until(start + i * kInterval);
+      }
+    });
+    // Ending 10,000 threads would disturb the runs that are still measuring.
+    std::this_thread::sleep_for(kInterval);
   });
-  figures.emplace_back("Java heap" + when + "bytes/s", heap / (60 * kMinutes.size()));
-  // Ending 10,000 threads would disturb the runs that are still measuring.
-  std::this_thread::sleep_for(3s);
+  const std::string with = " with " + std::to_string(threads) + " threads" + (config.empty() ? "" : " and a file") +
+                           (work.empty() ? "" : ", never at rest");
+  Figures figures = {{"CPU in all" + with + ", % of a core", cpu / (kIntervals * 150)}};
+  if (work.empty() && config.empty()) figures.emplace_back("Java heap in all" + with + ", KB", heap / 1000);
   return figures;
 }
 
@@ -109,22 +118,36 @@ Figures Threads(const Contender& contender) {
   return figures;
 }
 
-/// With 0 it has the default ones.
-Figures Thresholds(const Contender& contender, int thresholds) {
-  if (contender.exporter == Exporter::kPeer) return {};
+/// Timed by two more agents, one loaded before ours and one after. Returns the entrant's pauses' mean as well.
+std::pair<double, double> MicrosInHooks(const Contender& contender, Gc gc, const std::string& config) {
   const std::string timer = "-agentpath:" + TestAgentPath("hook_timer_agent") + "=";
-  std::string config = thresholds > 0 ? "thresholds:\n" : "";
-  for (int i = 0; i < thresholds; ++i) config += "- {name: t" + std::to_string(i) + ", pool: old, above: 90%}\n";
-  Entrant entrant(
-      contender,
-      {.flags = {"-Xmn16m", timer + "before"}, .config = config, .environment = {"_JAVA_OPTIONS=" + timer + "after"}});
-  const double cpu = CpuMillisOfScrape(entrant);
-  entrant.jvm().Run("Heap.serve 3000 2 0");
+  Entrant entrant(contender,
+                  {.flags = {timer + "before"}, .config = config, .environment = {"_JAVA_OPTIONS=" + timer + "after"}},
+                  gc);
+  entrant.jvm().Run("Heap.serve 8000 2 0");
+  const Scrape scrape(Get(entrant.port().number(), "/metrics").body);
   entrant.jvm().Exit();
   const std::string out = entrant.jvm().process().Stdout();
-  const std::string with = " with " + (thresholds > 0 ? std::to_string(thresholds) : "the default") + " thresholds, ";
-  return {{"Hooks in a GC pause" + with + "us", std::stod(out.substr(out.rfind(':') + 1)) / 1000},
-          {"CPU for a scrape" + with + "ms", cpu}};
+  return {std::stod(out.substr(out.rfind(':') + 1)) / 1000,
+          scrape.Sum("jvm_gc_pause_seconds_sum") * 1e6 / scrape.Sum("jvm_gc_pause_seconds_count")};
+}
+
+Figures Pauses(const Contender& contender, Gc gc) {
+  if (contender.exporter == Exporter::kPeer) return {};
+  const auto [hooks, pause] = MicrosInHooks(contender, gc, "");
+  const std::string name = Runtime{contender.jdk, gc}.Name();
+  Figures figures = {{"Hooks in a pause of " + name + ", us", hooks}};
+  if (contender.exporter == Exporter::kOurs) figures.emplace_back("That pause of " + name + ", us", pause);
+  return figures;
+}
+
+Figures Thresholds(const Contender& contender, int thresholds) {
+  if (contender.exporter != Exporter::kOurs) return {};
+  std::string config = "thresholds:\n";
+  for (int i = 0; i < thresholds; ++i) config += "- {name: t" + std::to_string(i) + ", pool: old, above: 90%}\n";
+  const std::string with = " with " + std::to_string(thresholds) + " thresholds, ";
+  return {{"Hooks in a GC pause" + with + "us", MicrosInHooks(contender, Gc::kG1, config).first},
+          {"CPU for a scrape" + with + "ms", CpuMillisOfScrape(Entrant(contender, {.config = config}))}};
 }
 
 Figures Scrapers(const Contender& contender) {
@@ -140,18 +163,6 @@ Figures Scrapers(const Contender& contender) {
     figures.emplace_back("CPU for a scrape with " + std::to_string(scrapers) + " scrapers, ms", cpu / 1000);
   }
   return figures;
-}
-
-Figures Throughput(const Contender& contender) {
-  Entrant entrant(contender, {.flags = {"-Xms256m", "-XX:+AlwaysPreTouch"}});
-  entrant.jvm().Run("Heap.serve 1024 2 0");
-  const std::jthread scraper([&](const std::stop_token& stop) {
-    for (int tick = 0; !stop.stop_requested(); ++tick, std::this_thread::sleep_for(50ms)) {
-      if (tick % 20 == 0) entrant.Scrape();
-    }
-  });
-  return {{"Allocating for 2 s, MiB/s", std::stod(entrant.jvm().Run("Load.allocationRate 2000"))},
-          {"Starting threads for 2 s, threads/s", std::stod(entrant.jvm().Run("Load.threadRate 2000"))}};
 }
 
 /// Infinite if a first scrape goes unanswered for 3 s.
@@ -202,22 +213,28 @@ Figures Distress(const Contender& contender) {
 
 std::vector<Trial> Trials() {
   const auto with = [](auto run, auto... more) { return [=](const Contender& each) { return run(each, more...); }; };
-  const auto quiet = with(Idle, 100, false);
-  const auto scraped = with(Idle, 100, true);
+  const auto at_rest = with(Total, 100, "", "");
+  const auto at_work = with(Total, 100, "", "Load.trickle");
   return {
       // Few enough threads for a machine that has 32,768 process ids.
       {"idle",
        1,
-       {quiet, quiet, quiet, scraped, scraped, scraped, with(Idle, 1'000, false), with(Idle, 10'000, false)},
+       {at_rest, at_rest, at_rest, with(Total, 100, kFile, ""), at_work, at_work, with(Total, 1'000, "", ""),
+        with(Total, 10'000, "", "")},
        true},
       {"threads", 3, {Threads}},
       {"scrapers", 3, {Scrapers}},
       {"crowds", 3, {EagerClients, HungHandshakes}},
       {"footprint", 5, {Footprint}},
-      {"thresholds", 3, {with(Thresholds, 0), with(Thresholds, 1), with(Thresholds, 10), with(Thresholds, 100)}},
+      {"thresholds", 3, {with(Thresholds, 1), with(Thresholds, 100)}},
+      {"pauses",
+       3,
+       {with(Pauses, Gc::kZgc), with(Pauses, Gc::kShenandoah), with(Pauses, Gc::kG1), with(Pauses, Gc::kParallel),
+        with(Pauses, Gc::kSerial)}},
       {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},
       {"distress", 3, {Distress}},
-      {"throughput", 7, {Throughput}},
+      {.name = "throughput", .rounds = 30, .abreast = Throughput},
+      {.name = "tomcat", .rounds = 4, .abreast = TomcatUnderWrk},
   };
 }
 

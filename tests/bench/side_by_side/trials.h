@@ -20,9 +20,15 @@ struct Trial {
   std::vector<std::function<Figures(const Contender&)>> runs;
   /// Whether it leaves the machine so idle that all its runs can go on at once.
   bool idle = false;
+  /// In place of `runs`: one round for all contenders together, with the figures of each.
+  std::vector<Figures> (*abreast)(const std::vector<Contender>&) = nullptr;
 };
 
 std::vector<Trial> Trials();
+
+// In throughput.cc.
+std::vector<Figures> Throughput(const std::vector<Contender>& contenders);
+std::vector<Figures> TomcatUnderWrk(const std::vector<Contender>& contenders);
 
 // In crowds.cc.
 Figures EagerClients(const Contender& contender);

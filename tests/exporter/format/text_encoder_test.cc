@@ -99,29 +99,25 @@ TEST(Exposition, WritesNumbersExactlyAndBriefly) {
   }
 }
 
-prometheus::MetricFamily Made(const std::string& name, prometheus::MetricType type, const std::string& label) {
-  prometheus::ClientMetric series{.label = {{"bean", label}}};
-  series.counter.value = series.gauge.value = series.untyped.value = 7;
-  series.summary = {2, 3, {{0.5, 1}}};
-  return {name, "Made \xff.", type, {series}};
-}
-
-TEST(Exposition, WritesFamiliesMadeAtRunTimeAfterTheyAreGone) {
-  using enum prometheus::MetricType;
+TEST(Exposition, GathersEachFamilyOfEveryType) {
+  using enum Type;
   const auto encode = [](const Format& format) {
     const std::unique_ptr<Encoder> encoder = format.new_encoder();
-    // Each part is destroyed before the next. The last has a name of the first with another type.
-    for (const auto& made : {Made("hits_total", Counter, "a"), Made("sent", Counter, "a"),
-                             Made("seconds", Gauge, "\xff\""), Made("raw", Untyped, "a"), Made("wait", Summary, "a"),
-                             Made("hits_total", Counter, "b"), Made("hits_total", Gauge, "c")}) {
-      Snapshot part;
-      part.Adopt(made);
-      part.ForEach([&](const Family& family, SeriesSpan series) { encoder->Add(family, {{{"pid", "1"}}}, series); });
+    // The last has a name of the first with another type.
+    const std::tuple<const char*, Type, const char*> all[] = {
+        {"hits_total", kCounter, "a"}, {"sent", kCounter, "a"}, {"seconds", kGauge, "\""},
+        {"raw", kUntyped, "a"},        {"wait", kSummary, "a"}, {"hits_total", kCounter, "b"},
+        {"hits_total", kGauge, "c"}};
+    for (const auto& [name, type, label] : all) {
+      prometheus::ClientMetric series{.label = {{"bean", label}}};
+      series.counter.value = series.gauge.value = series.untyped.value = 7;
+      series.summary = {2, 3, {{0.5, 1}}};
+      encoder->Add({name, type, {}, "Help."}, {{{"pid", "1"}}}, {&series, 1});
     }
     return encoder->Finish();
   };
   EXPECT_EQ(ParseOpenMetrics(encode(kOpenMetrics)),
-            "hits_total 1 a 7\nhits_total 1 b 7\nsent 1 a 7\nseconds 1 \ufffd\" 7\nraw 1 a 7\n"
+            "hits_total 1 a 7\nhits_total 1 b 7\nsent 1 a 7\nseconds 1 \" 7\nraw 1 a 7\n"
             "wait 1 a 0.5 1\nwait_count 1 a 2\nwait_sum 1 a 3\n");
   EXPECT_THAT(encode(kPrometheusText),
               testing::AllOf(HasSubstr("# TYPE sent counter\n"), HasSubstr("# TYPE raw untyped\n")));

@@ -21,9 +21,11 @@ std::unique_ptr<Source> MakeNothing(const SourceContext& /*context*/) { return n
 
 class NativeLane : public testing::Test {
  protected:
-  Scrape Tick(bool enabled, std::int64_t start) {
+  /// A second after the last.
+  Scrape Tick(bool enabled, std::int64_t start, bool in_full = true) {
     const AllSourceSettings settings = {{"counter", {enabled, {{"start", start}}}}};
-    lane_.Tick(std::make_shared<AllSourceSettings>(settings), [this] { ++settled_; });
+    now_ += std::chrono::seconds(1);
+    needed_ = lane_.Tick(std::make_shared<AllSourceSettings>(settings), now_, in_full, [this] { ++settled_; });
     return Scrape(metrics_);
   }
 
@@ -33,6 +35,7 @@ class NativeLane : public testing::Test {
              {{.name = "counter", .way = {Needs::kAGlance, MakeNothing}, .otherwise = {Needs::kKernel, MakeCounter}}},
              {metrics_, nullptr, death_}};
   int settled_ = 0;
+  Lane::Clock::time_point now_, needed_;
 };
 
 TEST_F(NativeLane, MakesASourceAnewOnlyWhenItsSettingsChange) {
@@ -50,6 +53,15 @@ TEST_F(NativeLane, DoesNotLeaveAMendedSourceToItsBackoff) {
   for (int i = 0; i < 20; ++i)
     EXPECT_TRUE(Tick(true, -1).Has("jvm_exporter_collector_failure_info", {{"reason", "no start"}}));
   EXPECT_EQ(Tick(true, 0).Value("jvm_safepoints_total"), 1);
+}
+
+TEST_F(NativeLane, AtRestReadsOnlyInAFullTurnButGoesOnTryingToStart) {
+  Tick(true, -1, false);
+  EXPECT_EQ(needed_, now_ + std::chrono::seconds(1));
+  EXPECT_EQ(Tick(true, 0, false).Value("jvm_safepoints_total"), 1);
+  EXPECT_EQ(needed_, Lane::Clock::time_point::max());
+  EXPECT_EQ(Tick(true, 0, false).Value("jvm_safepoints_total"), 1);
+  EXPECT_EQ(Tick(true, 0, true).Value("jvm_safepoints_total"), 2);
 }
 
 TEST(AllSources, AreOnTheLaneOfWhatTheyNeed) {

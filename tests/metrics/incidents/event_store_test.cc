@@ -25,7 +25,7 @@ TEST(EventStore, KeepsAnIncidentThroughCollectionsAndAStormOfAnotherType) {
   EventStore store(64);
   store.Push(Crossing("a", 7s));
   for (int i = 0; i < 1'000; ++i) {
-    store.Push({.what = CollectionEvent{"gc"}});
+    store.PushCollection({.gc = "gc"});
     store.Push({.time = WallTime(i * 1h), .what = StallEvent{2s}});
   }
   const std::vector<Event> events = store.Read();

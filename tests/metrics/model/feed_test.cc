@@ -49,17 +49,10 @@ TEST(Feed, SharesAReadingWithScrapesThatOutliveIt) {
   Feed feed("source");
   Counting source;
   feed.Refresh(source);
-  const auto address = [](const Snapshot& scrape) {
-    const prometheus::ClientMetric* found = nullptr;
-    scrape.ForEach([&](const Family& family, SeriesSpan series) {
-      found = &family == &family::kSafepoints ? series.data() : found;
-    });
-    return found;
-  };
   const Snapshot first = ValuesOf(feed);
-  EXPECT_EQ(address(first), address(ValuesOf(feed)));
   feed.Refresh(source);
-  EXPECT_EQ(address(first)->counter.value, 1);
+  EXPECT_EQ(first.Total(family::kSafepoints), 1);
+  EXPECT_EQ(ValuesOf(feed).Total(family::kSafepoints), 2);
 }
 
 TEST(Feed, ReadsAScrapeTimeSourceForEachScrape) {

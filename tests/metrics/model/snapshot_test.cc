@@ -11,32 +11,33 @@
 namespace jvm_exporter::test {
 namespace {
 
-using prometheus::MetricType;
-
-TEST(Snapshot, FindsEachOfManyFamiliesMadeAtRunTime) {
-  constexpr int kFamilies = 5'000;
+TEST(Snapshot, KeepsEachSeriesLabelsAsValidText) {
   Snapshot snapshot;
-  for (const char* round : {"first", "second"}) {
-    for (int i = 0; i < kFamilies; ++i) {
-      snapshot.Adopt({"made_" + std::to_string(i), "", MetricType::Gauge, {{.label = {{"round", round}}}}});
-    }
-  }
-  int families = 0;
-  snapshot.ForEach([&](const Family& family, SeriesSpan series) {
-    EXPECT_EQ(family.name, "made_" + std::to_string(families++));
-    EXPECT_EQ(series.size(), 2);
-  });
-  EXPECT_EQ(families, kFamilies);
+  snapshot.Add(family::kThresholdExceeded, {"a name of more than sixteen bytes", "", std::string_view("a\0b", 3)}, 1);
+  snapshot.Add(family::kThreadsCurrent, {}, 2);
+  snapshot.Add(family::kThresholdExceeded, {"b", "\xff", "c"}, 0);
+  const Scrape scrape(Encode(snapshot));
+  EXPECT_EQ(scrape.Value("jvm_memory_threshold_exceeded",
+                         {{"threshold", "a name of more than sixteen bytes"}, {"kind", "a\ufffdb"}}),
+            1);
+  EXPECT_EQ(scrape.Value("jvm_memory_threshold_exceeded", {{"threshold", "b"}, {"pool", "\ufffd"}, {"kind", "c"}}), 0);
+  EXPECT_EQ(scrape.Value("jvm_threads_current"), 2);
+  EXPECT_THROW(snapshot.Add(family::kThreadsCurrent, {"one too many"}, 1), std::logic_error);
+  EXPECT_THROW(snapshot.Add(family::kThresholdExceeded, {"too", "few"}, 1), std::logic_error);
 }
 
-TEST(Snapshot, RefusesAFamilyThatWouldSpoilTheScrape) {
+TEST(Snapshot, HasNothingOfAnAdditionThatFailedHalfway) {
   Snapshot snapshot;
-  snapshot.Add(family::kThreadsCurrent, {}, 1);
-  const prometheus::MetricFamily bad[] = {{"a b", "", MetricType::Gauge, {{}}},
-                                          {"a", "", MetricType::Gauge, {{}, {.label = {{"b=\"", ""}}}}},
-                                          {"jvm_threads_current", "", MetricType::Counter, {{}}}};
-  for (const prometheus::MetricFamily& family : bad) EXPECT_THROW(snapshot.Adopt(family), std::invalid_argument);
-  EXPECT_EQ(Scrape(snapshot).all().size(), 1);
+  snapshot.Add(family::kAreaUsed, {"heap"}, 1);
+  const auto fail = [](Snapshot& out) {
+    out.Add(family::kAreaUsed, {"nonheap"}, 2);
+    out.Share(std::make_shared<Snapshot>(out));
+    throw std::runtime_error("halfway");
+  };
+  EXPECT_THROW(snapshot.AddAllOrNothing(fail), std::runtime_error);
+  snapshot.Add(family::kAreaUsed, {"later"}, 4);
+  EXPECT_THAT(Scrape(snapshot).ValuesOf("jvm_memory_used_bytes", "area"), testing::ElementsAre("heap", "later"));
+  EXPECT_EQ(snapshot.Total(family::kAreaUsed), 5);
 }
 
 TEST(Registry, GivesLabelsInTheCatalogsOrderAndDropsWhatIsRemoved) {

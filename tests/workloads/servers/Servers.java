@@ -56,6 +56,10 @@ public final class Servers {
     }
   }
 
+  public static int tomcatPort() {
+    return tomcat.getConnector().getLocalPort();
+  }
+
   private static void deploy(String path) {
     Context context = tomcat.addContext(path, application.toString());
     Wrapper servlet = Tomcat.addServlet(context, "tenant", "Tenant");

@@ -1,0 +1,106 @@
+// The lanes sleep while a JVM is at rest, and yet miss nothing. Until their end these tests ask only for /events,
+// since a scrape would wake the lanes.
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "tests/support/faults.h"
+#include "tests/support/incidents.h"
+#include "tests/support/process_use.h"
+#include "tests/support/wait.h"
+
+namespace jvm_exporter::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Well within the 45 s after which a lane takes a full turn in any case.
+constexpr auto kBeforeTheNextTurn = 25s;
+
+void AwaitRest(Jvm& jvm) {
+  long sleeps = 0;
+  Clock::time_point since;
+  WaitUntil("the lanes to rest", [&] {
+    const pid_t pid = jvm.process().pid();
+    const long now = SleepsOf(pid, "jvmexp-sampler") + SleepsOf(pid, "jvmexp-native");
+    if (std::exchange(sleeps, now) != now) since = Clock::now();
+    return sleeps > 0 && Clock::now() - since > 2s;
+  });
+}
+
+void AwaitIncident(const Jvm& jvm, const std::string& type, const std::string& field = "",
+                   const std::string& value = "") {
+  const auto is_it = [&](const nlohmann::json& one) { return field.empty() || one.value(field, "") == value; };
+  WaitUntil(type + " " + value, [&] { return std::ranges::any_of(Incidents(jvm, type), is_it); }, kBeforeTheNextTurn);
+}
+
+using AJvmAtRest = testing::TestWithParam<Runtime>;
+INSTANTIATE_ON(AJvmAtRest, Spread({{8, Gc::kParallel}, {17, Gc::kG1}, {21, Gc::kZgc}, {25, Gc::kSerial}}));
+
+TEST_P(AJvmAtRest, IsSeenToCrossThresholdsWithoutAPause) {
+  Jvm jvm(GetParam(), {.flags = {"-Xms2g", "-Xmx2g", "-Xmn1g"}, .config = R"(thresholds:
+    - {name: heap, pool: heap, above: 100MiB}
+    - {name: direct, pool: direct, above: 8MiB})"});
+  // So that no class is loaded later, which is a sign of its own.
+  jvm.Run("Heap.retain 1");
+  jvm.Run("Buffers.direct 1");
+  AwaitRest(jvm);
+  jvm.Run("Buffers.direct 9000000");
+  AwaitIncident(jvm, "crossing", "threshold", "direct");
+  AwaitRest(jvm);
+  EXPECT_EQ(Incidents(jvm, "crossing").size(), 1);
+  jvm.Run("Heap.retain 104");
+  AwaitIncident(jvm, "crossing", "threshold", "heap");
+  EXPECT_EQ(jvm.Scrape().Sum("jvm_gc_pause_seconds_count"), 0);
+}
+
+TEST(AtRest, LoadedClassesAndNewThreadsAreSeen) {
+  Jvm jvm(DefaultRuntime(), {.config = "thresholds: [{name: classes, pool: Metaspace, above: 8MiB}]"});
+  AwaitRest(jvm);
+  jvm.Run("Loaders.keep 1500");
+  AwaitIncident(jvm, "crossing", "threshold", "classes");
+  AwaitRest(jvm);
+  jvm.Run("Load.park 450");
+  AwaitIncident(jvm, "thread_growth");
+}
+
+TEST(AtRest, ADeadlockThatLeavesNoSignIsFound) {
+  Jvm jvm;
+  jvm.Run("Locks.trap");
+  AwaitRest(jvm);
+  jvm.Run("Locks.spring");
+  AwaitIncident(jvm, "deadlock");
+  EXPECT_EQ(AwaitEvidence(jvm, "deadlock").size(), 2);
+}
+
+TEST(AtRest, AStallIsLookedIntoWhileItLasts) {
+  Jvm jvm(DefaultRuntime(Gc::kSerial),
+          {.flags = {"-Xbatch", "-XX:-TieredCompilation", "-XX:-UseCountedLoopSafepoints"}});
+  const std::string flag = jvm.files().Write("flag", "0");
+  AwaitRest(jvm);
+  jvm.Start("Stall.until " + flag);
+  WaitUntil("the stall's suspect",
+            [&] { return Events(jvm)["jvm"].value("stalled_by", "").find("held up") != std::string::npos; });
+  std::fstream(flag) << '1';
+  jvm.Finish();
+  EXPECT_EQ(AwaitEvidence(jvm, "stall").at(0)["kind"], "holder");
+}
+
+TEST(AtRest, AScrapeHasTheLanesReadAnew) {
+  Jvm jvm;
+  jvm.Run("Buffers.direct 1");
+  jvm.Run("Buffers.map " + jvm.files().Write("file", "12345678") + " 0 1");
+  AwaitRest(jvm);
+  // Mapped buffers are no sign.
+  jvm.Run("Buffers.map " + (jvm.files() / "file") + " 0 2");
+  const Clock::time_point asked = Clock::now();
+  jvm.ScrapeUntil("the second buffer", [](const Scrape& scrape) {
+    return scrape.Value("jvm_buffer_pool_capacity_bytes", {{"pool", "mapped"}}) == 3;
+  });
+  EXPECT_LT(Clock::now() - asked, kBeforeTheNextTurn);
+}
+
+}  // namespace
+}  // namespace jvm_exporter::test
