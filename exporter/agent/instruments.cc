@@ -133,6 +133,8 @@ void Instruments::RunNativeLane() {
       [this](bool in_full) {
         const Clock::time_point needed = Tick(*native_, native_state_, settings_.Get(), in_full);
         history_.RecordIfDue();
+        // A safepoint that begins just as the canary has looked for one keeps it from saying so.
+        if (metrics_.stall().StalledFor(Clock::now()) > 0s) stillness_.Disturb();
         return std::min(needed, history_.due_at_rest());
       },
       [this](Clock::time_point due) {
@@ -154,7 +156,7 @@ void Instruments::RunSampler(JNIEnv* env, const std::vector<SourceSpec>& sources
     return std::min(needed, PursueEvidence(jni, beans));
   };
   sampler_state_.rhythm.Run(turn);
-  sampler.Hasten();
+  sampler.Hasten(1s);
   if (!death_.IsOpen()) turn(true);
   last_sample_.Open();
 }

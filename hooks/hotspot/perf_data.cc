@@ -122,7 +122,10 @@ void PerfData::IndexNewEntries() const {
 std::optional<PerfValue> PerfData::Find(std::string_view name, bool is_text) const {
   const std::scoped_lock lock(mutex_);
   IndexNewEntries();
-  for (const Place& place : std::ranges::equal_range(index_, HashOf(name), {}, &Place::hash_of_name)) {
+  // Only a made-up file has more of one hash, and each may take a search of all its bytes.
+  constexpr int kMostAlike = 3;
+  const auto alike = std::ranges::equal_range(index_, HashOf(name), {}, &Place::hash_of_name);
+  for (const Place& place : std::span(alike.begin(), std::min<std::size_t>(alike.size(), kMostAlike))) {
     const std::optional<Entry> entry = EntryAt(memory_, place.offset);
     if (entry && entry->name == name) return entry->is_text == is_text ? std::optional(entry->value) : std::nullopt;
   }

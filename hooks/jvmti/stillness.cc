@@ -31,9 +31,10 @@ bool Stillness::LookForSafepoints() {
   if (!safepoints_) return true;
   // HotSpot counts one before it stops any thread.
   const std::int64_t count = safepoints_->Long();
-  if (std::exchange(seen_safepoints_, count) == count) return false;
-  Disturb();
-  return true;
+  const bool is_new = std::exchange(seen_safepoints_, count) != count;
+  if (is_new) Disturb();
+  // So the canary may have got through just ahead of the one that it saw last time.
+  return std::exchange(saw_new_safepoint_, is_new) || is_new;
 }
 
 void Stillness::LookAround(std::uint64_t errand) {
@@ -43,7 +44,8 @@ void Stillness::LookAround(std::uint64_t errand) {
     if (std::exchange(seen_signs_, signs) != signs || !signs) Disturb();
   }
   const std::scoped_lock lock(mutex_);
-  if (still_turns_ < kTurnsUntilRest && ++still_turns_ == kTurnsUntilRest) on_change_(true);
+  if (still_turns_ == kTurnsUntilRest) return;
+  if (++still_turns_ == kTurnsUntilRest) on_change_(true);
 }
 
 // JDK 8 starts its compilers, and makes their counter, after the agent.

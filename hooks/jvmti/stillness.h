@@ -25,7 +25,7 @@ class Stillness {
   void Watch(const HotSpot* hotspot, const PoolProbes* probes, const EventStore& events);
 
   /// For the canary, before its call: a safepoint may keep it there, and then the native lane has to be up. Returns
-  /// false if none has begun since it last asked.
+  /// false if there has been none since it last asked.
   bool LookForSafepoints();
   /// For the canary, after its call, with a number that changes when what its errand reads does.
   void LookAround(std::uint64_t errand);
@@ -45,6 +45,7 @@ class Stillness {
   std::vector<PerfValue> counts_;
   VmMemory memory_;
   std::int64_t seen_safepoints_ = -1;
+  bool saw_new_safepoint_ = false;
   std::optional<std::uint64_t> seen_signs_;
   std::uint64_t seen_errand_ = 0;
   unsigned turns_ = 0;

@@ -58,7 +58,7 @@ class Deadlocks final : public Source {
 
   // It takes two scans to find a deadlock, which leaves no sign in a JVM at rest. There the first waits nearly both
   // periods, and the second follows at once.
-  [[nodiscard]] std::chrono::seconds period() const override { return is_behind_ ? kAtOnce : usual_period(); }
+  [[nodiscard]] std::chrono::seconds period() const override { return std::max(usual_period() - behind_, kAtOnce); }
   [[nodiscard]] std::chrono::seconds period_at_rest() const override {
     return last_scan_.size() > 1 ? period() : 2 * usual_period() - kAtOnce;
   }
@@ -87,8 +87,10 @@ class Deadlocks final : public Source {
       if (twice(id) && (!owner || twice(*owner))) suspects.push_back(id);
     }
     const auto time = std::chrono::steady_clock::now();
-    const bool was_long_ago = time - std::exchange(scanned_at_, time) > usual_period() + kAtOnce / 2.0;
-    is_behind_ = was_long_ago && now.size() > 1 && last_scan_.size() <= 1;
+    const auto late =
+        std::chrono::round<std::chrono::seconds>(time - std::exchange(scanned_at_, time) + kAtOnce / 4.0) -
+        usual_period();
+    behind_ = now.size() > 1 && last_scan_.size() <= 1 ? std::max(late, {}) : std::chrono::seconds();
     last_scan_ = std::move(now);
     if (suspects.size() == 1) suspects.clear();
     return suspects;
@@ -152,7 +154,8 @@ class Deadlocks final : public Source {
   std::size_t total_ = 0;
   Waiters last_scan_;
   std::chrono::steady_clock::time_point scanned_at_ = std::chrono::steady_clock::now();
-  bool is_behind_ = false;
+  /// By how much the scan that first saw these waiters was late.
+  std::chrono::seconds behind_{};
   std::vector<ThreadId> confirmed_;
   jsize deadlocked_ = 0, on_monitors_ = 0;
 };

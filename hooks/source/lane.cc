@@ -34,6 +34,8 @@ Lane::Clock::time_point Lane::Tick(const std::shared_ptr<const AllSourceSettings
     Configure(*settings);
     settings_ = settings;
     settled_ = false;
+    // Thresholds come with new settings, and a source learns of them when it is read.
+    Hasten(5s);
   }
   bool had_room = true;
   for (Job& job : jobs_) {
@@ -62,9 +64,9 @@ Lane::Clock::time_point Lane::Tick(const std::shared_ptr<const AllSourceSettings
   return needed;
 }
 
-void Lane::Hasten() {
+void Lane::Hasten(std::chrono::seconds period) {
   for (Job& job : jobs_) {
-    if (job.progress.source && job.progress.source->period() == 1s) job.progress.due = {};
+    if (job.progress.source && job.progress.source->period() <= period) job.progress.due = {};
   }
 }
 

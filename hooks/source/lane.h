@@ -34,8 +34,8 @@ class Lane {
   Clock::time_point Tick(const std::shared_ptr<const AllSourceSettings>& settings, Clock::time_point now, bool in_full,
                          const std::function<void()>& settled);
 
-  /// Has the next turn in full read each source whose period is a second, however lately it was read.
-  void Hasten();
+  /// Has the next turn in full read each source whose period is at most that, however lately it was read.
+  void Hasten(std::chrono::seconds period);
 
  protected:
   [[nodiscard]] const Parts& parts() const { return parts_; }

@@ -63,8 +63,9 @@ class Cause {
       : index_(static_cast<std::uint8_t>((std::ranges::find(kNames, name) - kNames.begin()) % std::ssize(kNames))) {}
 
   [[nodiscard]] constexpr std::size_t index() const { return index_; }
-  /// Of a literal, and so followed by a NUL.
   [[nodiscard]] constexpr std::string_view name() const { return kNames[index_]; }
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): each is a whole literal.
+  [[nodiscard]] constexpr const char* c_str() const { return name().data(); }
   constexpr bool operator==(const Cause&) const = default;
 
  private:

@@ -194,7 +194,7 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
 
   CollectorState& collector = collectors_[pause.collector];
   if (pause.reach != Reach::kNone) collector.FinishCollection(pause.end);
-  events_.PushCollection({pause.end, collector.name().c_str(), pause.cause.name().data(),
+  events_.PushCollection({pause.end, collector.name().c_str(), pause.cause.c_str(),
                           std::max(pause.duration, std::chrono::nanoseconds(0)),
                           Used(before_pause_[kHeap]).value_or(kUndefined), Used(after[kHeap]).value_or(kUndefined)});
   // Last, so that a scrape which sees the pause also sees all that it did.

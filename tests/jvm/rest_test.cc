@@ -66,6 +66,13 @@ TEST(AtRest, LoadedClassesAndNewThreadsAreSeen) {
   AwaitIncident(jvm, "thread_growth");
 }
 
+TEST(AtRest, AContainerThresholdThatAReloadAddsIsTested) {
+  Jvm jvm(DefaultRuntime(), {.config = "thresholds: []"});
+  if (!jvm.Scrape().Has("jvm_container_memory_unreclaimable_bytes")) GTEST_SKIP() << "there is no memory cgroup";
+  jvm.files().Write("config.yaml", "thresholds: [{name: all, pool: container, above: 1KiB}]");
+  AwaitIncident(jvm, "crossing", "threshold", "all");
+}
+
 TEST(AtRest, ADeadlockThatLeavesNoSignIsFound) {
   Jvm jvm;
   jvm.Run("Locks.trap");

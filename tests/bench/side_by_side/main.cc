@@ -111,7 +111,7 @@ int main(int argc, char** argv) try {
   const auto take = [&](const char* option) {
     const auto found = std::ranges::find(arguments, option);
     if (arguments.end() - found < 2) return std::string();
-    const std::string value = found[1];
+    std::string value = found[1];
     arguments.erase(found, found + 2);
     return value;
   };

@@ -74,7 +74,7 @@ Figures Footprint(const Contender& contender) {
 /// All that a JVM spends on being watched by Prometheus, once its exporter is warm. `work` is a command, or empty.
 Figures Total(const Contender& contender, int threads, const std::string& config, const std::string& work) {
   if (contender.exporter == Exporter::kPeer && threads > 100) return {};
-  constexpr int kIntervals = 10;
+  constexpr int kIntervals = 9;
   constexpr auto kInterval = 15s;
   // Scrapes at one moment would warm the caches for each other.
   static std::atomic<int> runs = 0;
@@ -84,22 +84,24 @@ Figures Total(const Contender& contender, int threads, const std::string& config
   entrant.Scrape(1'500);
   entrant.jvm().Run("Load.park " + std::to_string(threads - std::min(threads, 100)));
   if (!work.empty()) entrant.jvm().Run(work);
-  double cpu = 0;
+  std::vector<double> millis;
   const double heap = entrant.AllocatedBytes([&] {
     if (Clock::now() > start - 10s) throw std::runtime_error("the machine is too slow for all the JVMs to warm up");
     std::this_thread::sleep_until(start);
-    cpu = entrant.CpuMillis([&] {
-      for (int i = 1; i <= kIntervals; ++i) {
+    for (int i = 1; i <= kIntervals; ++i) {
+      millis.push_back(entrant.CpuMillis([&] {
         entrant.Scrape();
         std::this_thread::sleep_until(start + i * kInterval);
-      }
-    });
+      }));
+    }
     // Ending 10,000 threads would disturb the runs that are still measuring.
     std::this_thread::sleep_for(kInterval);
   });
+  // The median, since now and then the JIT still compiles a part of jmx_exporter, which in the long run it will not.
+  std::ranges::sort(millis);
   const std::string with = " with " + std::to_string(threads) + " threads" + (config.empty() ? "" : " and a file") +
                            (work.empty() ? "" : ", never at rest");
-  Figures figures = {{"CPU in all" + with + ", % of a core", cpu / (kIntervals * 150)}};
+  Figures figures = {{"CPU in all" + with + ", % of a core", millis[kIntervals / 2] / 150}};
   if (work.empty() && config.empty()) figures.emplace_back("Java heap in all" + with + ", KB", heap / 1000);
   return figures;
 }
@@ -219,8 +221,8 @@ std::vector<Trial> Trials() {
       // Few enough threads for a machine that has 32,768 process ids.
       {"idle",
        1,
-       {at_rest, at_rest, at_rest, with(Total, 100, kFile, ""), at_work, at_work, with(Total, 1'000, "", ""),
-        with(Total, 10'000, "", "")},
+       {at_rest, at_rest, at_rest, with(Total, 100, kFile, ""), with(Total, 100, kFile, ""), at_work, at_work,
+        with(Total, 1'000, "", ""), with(Total, 10'000, "", "")},
        true},
       {"threads", 3, {Threads}},
       {"scrapers", 3, {Scrapers}},
