@@ -17,7 +17,6 @@ namespace jvm_exporter {
 namespace {
 
 constexpr std::string_view kMarker = "<!-- The rest is generated: build/tests/write_docs -->\n";
-constexpr std::string_view kSummedUp[] = {"httpServer", "metricCustomizers", "openTelemetry"};
 
 void WriteFamilies(std::ostream& out) {
   for (const CatalogSection& section : kCatalog) {
@@ -65,11 +64,6 @@ void WriteKeys(const Shape& keys, const std::string& prefix, std::ostream& out) 
   for (const Shape& key : keys.parts) {
     const bool has_keys = key.kind == Shape::Kind::kKeys;
     const std::string fallback = has_keys ? "" : key.fallback();
-    // The schema has the keys below these, which are jmx_exporter's own.
-    if (std::ranges::count(kSummedUp, key.name) != 0) {
-      out << "- `" << prefix << key.name << "`: " << key.help << '\n';
-      continue;
-    }
     out << "- `" << prefix << key.name << (fallback.empty() || key.required ? "" : ": " + fallback) << '`'
         << (key.required ? " (required)" : "") << ": ";
     if (key.words.starts_with('`')) out << key.words << ". ";
@@ -112,8 +106,7 @@ std::map<std::string, std::string> Generated() {
   };
   const auto write_keys = [&](std::ostream& out) {
     out << "\n## Every key\n\nWith its default, if it has one. [The schema](configuration.schema.json) has types and "
-           "bounds, and the keys\n"
-           "below `httpServer`, `metricCustomizers` and `openTelemetry`.\n\n";
+           "bounds.\n\n";
     WriteKeys(schema.shape(), "", out);
   };
   return {{metrics, Page(metrics, write_metrics)},
