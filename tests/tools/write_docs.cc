@@ -20,9 +20,9 @@ constexpr std::string_view kMarker = "<!-- The rest is generated: build/tests/wr
 
 void WriteFamilies(std::ostream& out) {
   for (const CatalogSection& section : kCatalog) {
-    out << "\n## " << section.title << "\n\n";
+    out << "\n## " << section.title << "\n\n| Family | Meaning |\n|---|---|\n";
     for (const Family* family : section.families) {
-      out << "- `" << family->name;
+      out << "| `" << family->name;
       char separator = '{';
       for (const std::string_view label : family->labels) {
         if (!label.empty()) out << std::exchange(separator, ',') << label;
@@ -31,7 +31,7 @@ void WriteFamilies(std::ostream& out) {
       // The name tells the other types.
       if (family->type == Type::kHistogram || family->type == Type::kSummary)
         out << " (" << TypeName(family->type) << ')';
-      out << ": " << family->help << '\n';
+      out << " | " << family->help << " |\n";
     }
   }
 }
@@ -47,14 +47,15 @@ const Shape* SourcesIn(const Shape& shape) {
 
 void WriteSources(const Shape& root, std::ostream& out) {
   for (const bool on : {true, false}) {
-    out << "\n## Collectors that are " << (on ? "on" : "off") << " by default\n\n";
+    out << "\n## Collectors that are " << (on ? "on" : "off")
+        << " by default\n\n| Name | What it reports, and its options with their defaults |\n|---|---|\n";
     for (const SourceSpec& source : AllSources()) {
       if (source.on_by_default != on) continue;
-      out << "- `" << source.name << "`: " << source.summary << (source.needs_restart ? " Needs a restart." : "");
+      out << "| `" << source.name << "` | " << source.summary << (source.needs_restart ? " Needs a restart." : "");
       const Shape& options = std::ranges::find(SourcesIn(root)->parts, source.name, &Shape::name)->parts.back();
       for (const Shape& option : std::span(options.parts).subspan(1))
         out << " `" << option.name << ": " << option.fallback() << '`';
-      out << '\n';
+      out << " |\n";
     }
   }
 }
@@ -64,10 +65,10 @@ void WriteKeys(const Shape& keys, const std::string& prefix, std::ostream& out) 
   for (const Shape& key : keys.parts) {
     const bool has_keys = key.kind == Shape::Kind::kKeys;
     const std::string fallback = has_keys ? "" : key.fallback();
-    out << "- `" << prefix << key.name << (fallback.empty() || key.required ? "" : ": " + fallback) << '`'
-        << (key.required ? " (required)" : "") << ": ";
+    out << "| `" << prefix << key.name << (fallback.empty() || key.required ? "" : ": " + fallback) << '`'
+        << (key.required ? " (required)" : "") << " | ";
     if (key.words.starts_with('`')) out << key.words << ". ";
-    out << key.help << '\n';
+    out << key.help << " |\n";
     if (has_keys && &key != SourcesIn(keys)) WriteKeys(key, prefix + key.name + ".", out);
     if (key.kind != Shape::Kind::kList || key.parts[0].kind != Shape::Kind::kKeys) continue;
     // Two lists in a row of the same thing are described once.
@@ -105,8 +106,8 @@ std::map<std::string, std::string> Generated() {
     WriteSources(schema.shape(), out);
   };
   const auto write_keys = [&](std::ostream& out) {
-    out << "\n## Every key\n\nWith its default, if it has one. [The schema](configuration.schema.json) has types and "
-           "bounds.\n\n";
+    out << "\n## Every key\n\n[The schema](configuration.schema.json) has types and bounds.\n\n| Key and default | "
+           "Meaning |\n|---|---|\n";
     WriteKeys(schema.shape(), "", out);
   };
   return {{metrics, Page(metrics, write_metrics)},
