@@ -29,14 +29,7 @@ foreach(library metrics hooks exporter)
   target_precompile_headers(${library} PRIVATE ${common_headers})
 endforeach()
 
-# What takes little of the time is compiled for size: the library's own pages are over half of the memory that it adds to a JVM.
-set(small_sources ${exporter_sources} ${hooks_sources})
-list(FILTER small_sources INCLUDE REGEX
-  "/exporter/(config|state|cli|agent|push|http)/|/format/(report|pprof|[a-z]+_json)\\.cc$|/evidence/[a-z]+_inquiry\\.cc$")
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)
-endif()
-
+include(cmake/size.cmake)
 include(cmake/artifacts.cmake)
 
 if(JVM_EXPORTER_TESTS)

@@ -107,7 +107,7 @@ void Instruments::Start(JNIEnv* env, bool since_start) {
 
   const PauseHook pauses =
       settings->at("gc_pauses").enabled && !is_replaced("gc_pauses") ? HookPauses(since_start) : PauseHook{};
-  stillness_.Watch(hotspot_.get(), pauses.probes, metrics_.heap().events());
+  stillness_.Watch(hotspot_.get(), pauses.probes);
   out_of_memory_.feed = &metrics_.AddFeed("out_of_memory");
   stalls_.feed = &metrics_.AddFeed("stalls");
   evidence_switch_.feed = &metrics_.AddFeed("evidence");
@@ -267,7 +267,8 @@ void Instruments::TakeLastSample(Clock::time_point deadline) {
 
 void Instruments::Freshen() const {
   for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.Ask();
-  const bool is_paused = metrics_.heap().epoch() % 2 == 1;
+  // A pause is worth waiting out only at rest, where the last readings are those of the last scrape.
+  const bool is_paused = metrics_.heap().epoch() % 2 == 1 && stillness_.IsChanging();
   if (is_paused || metrics_.stall().StalledFor(Clock::now()).value_or(0s) > 0s) return;
   for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.AwaitAnswer(StallClock::kShortestStall);
 }

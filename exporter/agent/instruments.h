@@ -98,9 +98,15 @@ class Instruments {
   std::optional<PauseWatcher> pauses_;
   ExhaustionCounter exhaustion_;
   LaneState native_state_{Rhythm(StallInquiry::kBetweenGlances)}, sampler_state_{Rhythm(std::chrono::seconds(1))};
-  Stillness stillness_{[this](bool at_rest) {
-    for (const LaneState* lane : {&native_state_, &sampler_state_}) lane->rhythm.SetAtRest(at_rest);
-  }};
+  Stillness stillness_{metrics_.heap(),
+                       [this](Stir stir) {
+                         native_state_.rhythm.SetAtRest(stir == Stir::kNone);
+                         sampler_state_.rhythm.SetAtRest(stir != Stir::kChange);
+                       },
+                       [this] {
+                         const Evidence* evidence = evidence_in_use_;
+                         return evidence != nullptr && evidence->HeapMatters();
+                       }};
   Canary canary_;
   History history_{std::chrono::seconds(10), [this] { return ReadForHistory(); }};
   /// A scrape asks it for a pass.

@@ -1,6 +1,7 @@
 #include "exporter/http/web_server.h"
 
 #include <algorithm>
+#include <new>
 #include <string>
 #include <utility>
 
@@ -26,14 +27,18 @@ WebServer::WebServer(const WebConfig& config, const Subject& subject, BusyPort b
   if (busy_port == BusyPort::kFail) throw std::runtime_error(busy);
   Warn(busy + "; waiting until it is free, and 60 s more if another application has it");
   retrier_.emplace("jvmexp-bind", [this] {
-    retries_.Run([this](bool /*in_full*/) {
-      Retry();
-      return Rhythm::Clock::now();
-    });
+    while (!retries_over_.WaitUntil(PortWait::Clock::now() + std::chrono::seconds(1))) {
+      try {
+        Retry();
+      } catch (const std::bad_alloc&) {
+        // Memory may come back.
+        continue;
+      }
+    }
   });
 }
 
-WebServer::~WebServer() { retries_.End(); }
+WebServer::~WebServer() { retries_over_.Open(); }
 
 void WebServer::Configure(const WebConfig& config) {
   transport_.Configure(config);
@@ -44,7 +49,7 @@ bool WebServer::IsOurs(std::uint16_t port) const { return !tenant_.app.empty() &
 
 std::error_code WebServer::Listen(std::uint16_t port) {
   if (const std::error_code error = transport_.Listen(port)) return error;
-  retries_.End();
+  retries_over_.Open();
   if (!tenant_.app.empty()) claim_ = ClaimPort(transport_.port(), tenant_.app);
   if (tenant_.on_listening) tenant_.on_listening(transport_.address());
   return {};

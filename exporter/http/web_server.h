@@ -10,7 +10,7 @@
 #include "exporter/http/port_claim.h"
 #include "exporter/http/routes.h"
 #include "exporter/http/transport.h"
-#include "hooks/source/rhythm.h"
+#include "hooks/source/latch.h"
 #include "metrics/jvm/subject.h"
 
 namespace jvm_exporter {
@@ -58,7 +58,7 @@ class WebServer {
   Descriptor claim_;
   Routes routes_;
   Transport transport_;
-  Rhythm retries_{std::chrono::seconds(1)};
+  Latch retries_over_;
   std::optional<NativeThread> retrier_;
 };
 

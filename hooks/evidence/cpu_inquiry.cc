@@ -49,7 +49,9 @@ class CpuInquiry final : public Inquiry {
     }
   }
 
-  [[nodiscard]] bool IsBusy() const override { return is_working_; }
+  [[nodiscard]] Clock::time_point NextTurn() const override {
+    return turns_left_ > 0 ? kInASecond : is_working_ ? since_ + kSpan : kNoHurry;
+  }
 
  private:
   struct Group {

@@ -150,7 +150,9 @@ void Evidence::Pursue(Jni& jni, Beans& beans) {
 }
 
 Inquiry::Clock::time_point Evidence::NextTurn() const {
-  return std::ranges::any_of(inquiries_, &Inquiry::IsBusy) ? last_turn_ : last_turn_ + Inquiry::kLongestGap;
+  Inquiry::Clock::time_point next = last_turn_ + Inquiry::kLongestGap;
+  for (const Inquiry* inquiry : inquiries_) next = std::min(next, inquiry->NextTurn());
+  return next;
 }
 
 void Evidence::WatchForStalls(const Latch& end, Inquiry::Clock::time_point due) {

@@ -30,6 +30,8 @@ class Evidence final : public ExhaustionWitness {
   void Pursue(Jni& jni, Beans& beans);
   /// When an inquiry next needs a turn, even at rest.
   [[nodiscard]] Inquiry::Clock::time_point NextTurn() const;
+  /// See LeakInquiry::HeapMatters.
+  [[nodiscard]] bool HeapMatters() const { return on_ && leaks_.HeapMatters(); }
 
   /// See StallInquiry::Watch.
   void WatchForStalls(const Latch& end, Inquiry::Clock::time_point due);

@@ -51,6 +51,7 @@ class Inquiry {
   using Clock = std::chrono::steady_clock;
 
   static constexpr std::chrono::seconds kLongestGap{10};
+  static constexpr Clock::time_point kInASecond{}, kNoHurry = Clock::time_point::max();
 
   struct Turn {
     Jni& jni;
@@ -65,8 +66,8 @@ class Inquiry {
   virtual ~Inquiry() = default;
 
   virtual void Pursue(const Turn& turn) = 0;
-  /// Whether it needs its next turn in a second, even at rest.
-  [[nodiscard]] virtual bool IsBusy() const { return false; }
+  /// When it needs its next turn, even at rest.
+  [[nodiscard]] virtual Clock::time_point NextTurn() const { return kNoHurry; }
   /// Evidence has been switched off: gives back all that it holds of the JVM's.
   virtual void Drop(JNIEnv* /*env*/) {}
 };

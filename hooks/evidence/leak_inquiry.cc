@@ -28,7 +28,8 @@ void LeakInquiry::Pursue(const Turn& turn) {
   const bool has_news = TakeNews(turn.news, max);
 
   const auto share = [&](Bytes bytes) { return static_cast<double>(bytes) / static_cast<double>(max); };
-  is_open_ = schedule_.IsOpen({share(pool.level().value_or(Level{}).used), share(held), has_news, !incidents_.empty()},
+  is_open_ = schedule_.IsOpen({share(pool.level().value_or(Level{}).used), share(held), has_news, !incidents_.empty(),
+                               turn.skipped > 0 ? share(heap.before_young_pause()) : 0},
                               turn.now);
   if (is_open_ && !last_open_) live_at_start_ = pool.live().value_or(0);
   if (is_open_) last_open_ = turn.now;
@@ -40,6 +41,16 @@ void LeakInquiry::Pursue(const Turn& turn) {
     Close(turn.jni.env(), turn.now);
     schedule_ = schedule;
   }
+  // Samples that are kept from a window must be tested after each collection.
+  const LeakSchedule::Calm calm = last_open_ ? LeakSchedule::Calm{} : schedule_.calm();
+  calm_used_ = calm.used * static_cast<double>(max);
+  calm_held_ = calm.held * static_cast<double>(max);
+}
+
+bool LeakInquiry::HeapMatters() const {
+  const HeapModel& heap = scene_.metrics.heap();
+  return static_cast<double>(heap.pool(HeapModel::kHeap).level().value_or(Level{}).used) > calm_used_ ||
+         static_cast<double>(heap.held().value_or(0)) > calm_held_;
 }
 
 bool LeakInquiry::TakeNews(std::span<const Event> news, Bytes heap_max) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -18,8 +19,11 @@ class LeakInquiry final : public Inquiry {
   LeakInquiry(const Scene& scene, std::unique_ptr<LeakFinder> finder) : scene_(scene), finder_(std::move(finder)) {}
 
   void Pursue(const Turn& turn) override;
-  [[nodiscard]] bool IsBusy() const override { return is_open_; }
+  [[nodiscard]] Clock::time_point NextTurn() const override { return is_open_ ? kInASecond : kNoHurry; }
   void Drop(JNIEnv* env) override;
+
+  /// Whether the heap has gone so far that the next turn should not wait. For any thread.
+  [[nodiscard]] bool HeapMatters() const;
 
   /// On the thread that has run out of heap. By the next turn the application may have ended, or have let go.
   void OnOutOfMemory(JNIEnv* env, std::uint64_t sequence);
@@ -36,6 +40,8 @@ class LeakInquiry final : public Inquiry {
   std::unique_ptr<LeakFinder> finder_;
   LeakSchedule schedule_;
   std::atomic<bool> is_open_ = false;
+  /// LeakSchedule::Calm, as of the last turn.
+  std::atomic<double> calm_used_ = HUGE_VAL, calm_held_ = HUGE_VAL;
   std::optional<Clock::time_point> last_open_;
   GcEpoch old_collected_at_ = 0;
   /// The incidents that get the suspects, each with the level below which it is over.

@@ -17,7 +17,7 @@ constexpr auto kMemory = 1h;
 
 double LeakSchedule::Estimate(const Heap& heap) {
   if (heap.held != held_) {
-    const double allocated = std::max(peak_, heap.held) - held_;
+    const double allocated = std::max({peak_, heap.before, heap.held}) - held_;
     survival_ = allocated > 0 ? std::max((heap.held - held_) / allocated, 0.0) : 0;
     held_ = peak_ = heap.held;
   }
@@ -45,6 +45,12 @@ bool LeakSchedule::IsOpen(const Heap& heap, Clock::time_point now) {
     ++windows_;
   }
   return opened_.has_value();
+}
+
+LeakSchedule::Calm LeakSchedule::calm() const {
+  constexpr double kTellingGrowth = 0.02;
+  return {.used = survival_ > 0 ? held_ + (mark_ - held_) / survival_ : HUGE_VAL,
+          .held = std::min(mark_, held_ + kTellingGrowth)};
 }
 
 void LeakSchedule::Close(Clock::time_point now) {

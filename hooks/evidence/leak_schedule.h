@@ -5,7 +5,8 @@
 
 namespace jvm_exporter {
 
-/// Decides when a leak is looked for. Levels are shares of the heap's max. It is asked once a second.
+/// Decides when a leak is looked for. Levels are shares of the heap's max. It is asked once a second, unless
+/// the heap is calm.
 class LeakSchedule {
  public:
   using Clock = std::chrono::steady_clock;
@@ -19,11 +20,20 @@ class LeakSchedule {
     double held = 0;
     /// Whether an incident has just come, and whether one is waiting for its cause.
     bool has_news = false, has_incident = false;
+    /// What the last collection found, if it was not asked for a while and so may have missed that.
+    double before = 0;
+  };
+
+  struct Calm {
+    double used = 0, held = 0;
   };
 
   /// A window opens at an incident, or when the heap holds more than ever and over kFirstMark, so that old garbage
   /// which comes and goes opens none. A rest follows, which doubles until it is nine times the window.
   bool IsOpen(const Heap& heap, Clock::time_point now);
+
+  /// Up to these levels the heap opens no window, and has not grown by enough to say more of how much survives.
+  [[nodiscard]] Calm calm() const;
 
   /// What had grown has been let go: ends the window, and watches for growth from kFirstMark again.
   void StartOver(Clock::time_point now);

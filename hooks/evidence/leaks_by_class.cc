@@ -20,12 +20,12 @@ constexpr double kLeastHolding = 0.2;
 
 class LeaksByClass final : public LeakFinder {
  public:
-  explicit LeaksByClass(const Scene& scene) : structs_(scene.hotspot->structs()) {}
+  explicit LeaksByClass(const Scene& scene) : hotspot_(*scene.hotspot) {}
 
   std::optional<Finding> Find(const Look& look) override try {
     const double held = static_cast<double>(look.held) / static_cast<double>(look.heap_max);
     if (!baseline_ && held > 0 && held < kBaselineUntil && (look.is_open || held > kBaselineFrom)) {
-      baseline_ = TakeHeapCensus(structs_);
+      baseline_ = TakeHeapCensus(hotspot_);
       held_at_baseline_ = look.held;
       return std::nullopt;
     }
@@ -33,7 +33,7 @@ class LeaksByClass final : public LeakFinder {
     const auto now = Inquiry::Clock::now();
     if (!look.ran_out && (!is_due_ || now < rested_)) return std::nullopt;
     is_due_ = false;
-    const BytesByClass census = TakeHeapCensus(structs_);
+    const BytesByClass census = TakeHeapCensus(hotspot_);
     rested_ = now + std::max<Inquiry::Clock::duration>(kShortestGap, (Inquiry::Clock::now() - now) * 100);
     Suspects grown = Grown(census, look);
     return Finding{grown.empty() ? Largest(census, look) : std::move(grown)};
@@ -68,7 +68,7 @@ class LeaksByClass final : public LeakFinder {
     return suspects;
   }
 
-  const VmStructs& structs_;
+  const HotSpot& hotspot_;
   std::optional<BytesByClass> baseline_;
   Bytes held_at_baseline_ = 0;
   bool is_due_ = false;

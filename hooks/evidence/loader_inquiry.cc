@@ -107,7 +107,7 @@ class LoaderInquiry final : public Inquiry {
       scene_.metrics.casebook().Attach(sequence, suspects_);
   }
 
-  [[nodiscard]] bool IsBusy() const override { return !waiting_.empty(); }
+  [[nodiscard]] Clock::time_point NextTurn() const override { return waiting_.empty() ? kNoHurry : kInASecond; }
 
  private:
   void Follow(const Turn& turn) {

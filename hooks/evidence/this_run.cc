@@ -18,11 +18,12 @@
 namespace jvm_exporter {
 namespace {
 
-void AddFromHotSpot(const VmStructs& structs, RunIdentity& run) {
+void AddFromHotSpot(const HotSpot& hotspot, RunIdentity& run) {
+  const VmStructs& structs = hotspot.structs();
   if (const auto release = structs.Field("Abstract_VM_Version::_s_vm_release")) {
     run.java = ValidText(VmMemory().RequireText(release->location));
   }
-  const VmFlags flags(structs);
+  const VmFlags& flags = hotspot.flags();
   run.exits_at_out_of_memory = flags.IsOn("ExitOnOutOfMemoryError");
   // From JDK 21 on that exit runs no handler. JDK 8's JVM calls itself 25, as in "25.472-b08".
   const bool skips_handlers =
@@ -63,7 +64,7 @@ RunIdentity IdentifyThisRun(const HotSpot* hotspot, std::string app, WallTime st
   gethostname(host.data(), host.size() - 1);
   RunIdentity run{.pid = getpid(), .host = ValidText(host.data()), .app = std::move(app), .started = started};
   try {
-    if (hotspot != nullptr) AddFromHotSpot(hotspot->structs(), run);
+    if (hotspot != nullptr) AddFromHotSpot(*hotspot, run);
   } catch (const std::runtime_error&) {
     return run;
   }

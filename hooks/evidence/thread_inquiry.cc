@@ -57,9 +57,8 @@ void ThreadInquiry::Pursue(const Turn& turn) {
   const std::optional<std::int64_t> count = CountOwnThreads();
   if (!count) return;
   std::optional<std::int64_t> added;
-  for (int i = 0; i < turn.skipped; ++i) added = std::max(added, trend_.Observe(last_count_));
+  for (int i = 0; i < turn.skipped; ++i) added = std::max(added, trend_.Observe(trend_.latest()));
   added = std::max(added, trend_.Observe(*count));
-  last_count_ = *count;
   WatchStarts(trend_.IsRising());
   std::vector<std::uint64_t> incidents;
   for (const Event& incident : turn.news) {

@@ -20,7 +20,8 @@ class ThreadTrend {
 
   /// How many have been added, if that is an incident: 400 in two minutes, or 50 in an hour to over 500.
   std::optional<std::int64_t> Observe(std::int64_t threads);
-  /// Whether it may soon be.
+  [[nodiscard]] std::int64_t latest() const { return recent_.back(); }
+  /// Whether there may soon be one.
   [[nodiscard]] bool IsRising() const;
 
  private:
@@ -36,7 +37,7 @@ class ThreadInquiry final : public Inquiry {
   explicit ThreadInquiry(const Scene& scene);
 
   void Pursue(const Turn& turn) override;
-  [[nodiscard]] bool IsBusy() const override { return watches_starts_; }
+  [[nodiscard]] Clock::time_point NextTurn() const override { return watches_starts_ ? kInASecond : kNoHurry; }
   void Drop(JNIEnv* /*env*/) override { WatchStarts(false); }
 
   /// From ThreadStart, which is on only while threads are growing. It is the one time that a pool's worker shows its
@@ -56,7 +57,6 @@ class ThreadInquiry final : public Inquiry {
 
   Scene scene_;
   std::int64_t at_start_;
-  std::int64_t last_count_ = at_start_;
   ThreadTrend trend_;
   std::shared_ptr<const Suspects> suspects_;
   Clock::time_point investigated_;

@@ -7,7 +7,6 @@
 
 #include "hooks/hotspot/heap_fields.h"
 #include "hooks/hotspot/pause_amender.h"
-#include "hooks/hotspot/vm_flags.h"
 #include "hooks/hotspot/vm_operation.h"
 
 namespace jvm_exporter {

@@ -2,7 +2,6 @@
 
 #include "hooks/hotspot/g1_heap.h"
 #include "hooks/hotspot/sources.h"
-#include "hooks/hotspot/vm_flags.h"
 #include "hooks/source/function_source.h"
 #include "metrics/catalog/hotspot.h"
 

@@ -39,10 +39,10 @@ class ObjectFinder {
     std::uintptr_t end;
   };
 
-  ObjectFinder(const VmStructs& structs, std::uintptr_t heap_end)
+  ObjectFinder(const VmStructs& structs, const VmFlags& flags, std::uintptr_t heap_end)
       : names_(structs),
         heap_end_(heap_end),
-        is_narrow_(VmFlags(structs).IsOn("UseCompressedClassPointers")),
+        is_narrow_(flags.IsOn("UseCompressedClassPointers")),
         base_(Peek(Locate(structs, "Universe::_narrow_klass._base"))),
         shift_(Peek<std::uint32_t>(Locate(structs, "Universe::_narrow_klass._shift")) % 32),
         root_(Locate(structs, "Klass::_primary_supers[0]")),
@@ -108,13 +108,14 @@ class ObjectFinder {
 
 }  // namespace
 
-BytesByClass TakeHeapCensus(const VmStructs& structs) {
+BytesByClass TakeHeapCensus(const HotSpot& hotspot) {
+  const VmStructs& structs = hotspot.structs();
   const std::uintptr_t region =
       Peek(Locate(structs, "Universe::_collectedHeap")) + Locate(structs, "CollectedHeap::_reserved");
   const std::uintptr_t start = Peek(region + Locate(structs, "MemRegion::_start"));
   const std::uintptr_t words = Peek(region + Locate(structs, "MemRegion::_word_size"));
   const std::uintptr_t stride = std::max<std::uintptr_t>(words / kPoints, 1);
-  ObjectFinder finder(structs, start + words * kWord);
+  ObjectFinder finder(structs, hotspot.flags(), start + words * kWord);
   // Evenly spaced points could fall in step with the objects.
   std::minstd_rand random(static_cast<std::uint32_t>(words));
   BytesByClass census;

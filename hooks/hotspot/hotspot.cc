@@ -9,6 +9,8 @@
 namespace jvm_exporter {
 namespace {
 
+/// Empty if there is none, as at every start before VMInit. Throwing then would bring the unwinder's tables into
+/// memory.
 std::span<const std::byte> PerfMemory(const VmStructs& structs) {
   const std::optional<VmField> start = structs.Field("PerfMemory::_start");
   const std::optional<VmField> capacity = structs.Field("PerfMemory::_capacity");
@@ -17,7 +19,7 @@ std::span<const std::byte> PerfMemory(const VmStructs& structs) {
   }
   VmMemory memory;
   const auto address = memory.Require<std::uintptr_t>(start->location);
-  if (address == 0) throw std::runtime_error("PerfData is switched off by -XX:-UsePerfData");
+  if (address == 0) return {};
   const auto size = memory.Require<std::size_t>(capacity->location);
   if (!memory.Has(address, size)) throw std::runtime_error("this JVM's PerfData is not where it says");
   return {reinterpret_cast<const std::byte*>(address), size};
@@ -37,7 +39,7 @@ std::unique_ptr<HotSpot> HotSpot::Find(JavaVM* vm) {
 
 HotSpot::HotSpot(void* library, const VmStructs& structs) : library_(library), structs_(structs) {
   try {
-    perf_.emplace(PerfMemory(structs_));
+    if (const auto memory = PerfMemory(structs_); !memory.empty()) perf_.emplace(memory);
   } catch (const std::runtime_error& error) {
     why_no_perf_ = error.what();
   }

@@ -46,7 +46,7 @@ class HotSpot {
   void* library_;
   VmStructs structs_;
   std::optional<PerfData> perf_;
-  std::string why_no_perf_;
+  std::string why_no_perf_ = "PerfData is switched off by -XX:-UsePerfData";
   mutable std::mutex mutex_;
   mutable std::optional<VmFlags> flags_;
 };

@@ -3,7 +3,6 @@
 #include "hooks/hotspot/diagnostic_commands.h"
 #include "hooks/hotspot/diagnostic_text.h"
 #include "hooks/hotspot/sources.h"
-#include "hooks/hotspot/vm_flags.h"
 #include "hooks/process/clocks.h"
 
 namespace jvm_exporter {

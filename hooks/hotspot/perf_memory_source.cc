@@ -6,7 +6,6 @@
 #include "hooks/hotspot/perf_heap.h"
 #include "hooks/hotspot/pool_probes.h"
 #include "hooks/hotspot/sources.h"
-#include "hooks/hotspot/vm_flags.h"
 
 namespace jvm_exporter {
 namespace {

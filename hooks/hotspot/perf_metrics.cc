@@ -33,14 +33,11 @@ std::optional<double> WithShared(const PerfData& perf, std::string_view own, std
 
 void AddPerfMetrics(const PerfData& perf, std::span<const PerfMetric> metrics, Snapshot& out) {
   for (const PerfMetric& metric : metrics) {
-    const std::optional<double> value =
-        metric.unit == Unit::kTicks ? perf.Seconds(metric.counter) : std::optional<double>(perf.Long(metric.counter));
-    if (!value) continue;
-    if (metric.label.empty()) {
-      out.Add(metric.family, {}, *value);
-    } else {
-      out.Add(metric.family, {metric.label}, *value);
-    }
+    const auto add = [&](const auto& value) {
+      if (!value) return;
+      metric.label.empty() ? out.Add(metric.family, {}, *value) : out.Add(metric.family, {metric.label}, *value);
+    };
+    metric.unit == Unit::kTicks ? add(perf.Seconds(metric.counter)) : add(perf.Long(metric.counter));
   }
 }
 

@@ -109,6 +109,7 @@ void PoolProbes::Report() {
     whole_heap = {whole_heap.usage && exact.usage, whole_heap.collection_usage && exact.collection_usage};
   }
   heap_.SetExactness(HeapModel::kHeap, whole_heap);
+  covers_pools_ = all_probed;
   covers_heap_ = all_probed || slots_[HeapModel::kHeap].trust_fields;
 
   const auto* troubled = std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.problem.empty(); });
@@ -128,6 +129,22 @@ void PoolProbes::ReadBetweenPauses(PoolLevels& levels) const noexcept {
 bool PoolProbes::ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept {
   if (!covers_heap_) return false;
   Read(levels, false, memory);
+  return true;
+}
+
+void PoolProbes::AllowStandIn(bool allowed) {
+  const auto agrees = [](const Slot& slot) { return slot.disagreements == 0; };
+  allows_stand_in_ = allowed && covers_pools_ && std::ranges::all_of(slots_, agrees);
+}
+
+bool PoolProbes::StandIn(VmMemory& memory) noexcept {
+  // Read within the turn: a level from before the sampler's would re-arm a threshold that it has just seen crossed.
+  const std::unique_lock turn(turn_, std::try_to_lock);
+  if (!turn || !CanStandIn()) return false;
+  PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
+  Read(sample.levels, false, memory);
+  if (sample.epoch % 2 != 0 || sample.epoch != heap_.epoch()) return false;
+  heap_.Observe(sample);
   return true;
 }
 

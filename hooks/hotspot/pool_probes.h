@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -54,6 +55,15 @@ class PoolProbes {
   /// The same for any thread, which keeps `memory`. Returns false unless they cover the whole heap.
   bool ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept;
 
+  /// A pool takes samples from one thread at a time. The sampler holds this from reading them until it has reported.
+  [[nodiscard]] std::unique_lock<std::mutex> TakeTurn() { return std::unique_lock(turn_); }
+  /// For the sampler: lets another thread report the probes in its stead, if they cover the heap's pools and each
+  /// agreed at its last check.
+  void AllowStandIn(bool allowed);
+  [[nodiscard]] bool CanStandIn() const noexcept { return allows_stand_in_; }
+  /// Reports the heap's pools, and returns true, unless that would mean waiting or a pause comes between.
+  bool StandIn(VmMemory& memory) noexcept;
+
   void ReadAtStart(PoolLevels& levels) noexcept { ReadAtFinish(levels, false); }
   /// `perf_data_is_fresh` says whether this pause has brought PerfData up to date.
   void ReadAtFinish(PoolLevels& levels, bool perf_data_is_fresh) noexcept {
@@ -84,7 +94,11 @@ class PoolProbes {
   std::array<Slot, kMaxPools> slots_;
   /// A bit for each slot that has something to read, so that a hook touches no other.
   std::atomic<std::uint32_t> in_use_ = 1U << HeapModel::kHeap;
+  /// By a probe of the total or by one for each pool, and by the latter.
   std::atomic<bool> covers_heap_ = false;
+  bool covers_pools_ = false;
+  std::atomic<bool> allows_stand_in_ = false;
+  std::mutex turn_;
   /// Each is HeapModel::kHeap until it is known.
   std::atomic<PoolId> eden_ = HeapModel::kHeap, survivor_ = HeapModel::kHeap, old_ = HeapModel::kHeap;
   /// Kept, so that a pause makes no system call while the trusted probes lead where they did.

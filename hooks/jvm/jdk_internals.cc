@@ -1,33 +1,19 @@
 #include "hooks/jvm/jdk_internals.h"
 
-#include <string_view>
-
 #include "hooks/jvm/jvmti_calls.h"
 
 namespace jvm_exporter {
-namespace {
-
-/// Null if `find` throws the Java exception `absence`. Any other, such as an OutOfMemoryError, goes on its way.
-template <typename Find>
-auto NullIf(std::string_view absence, Find find) -> decltype(find()) {
-  try {
-    return find();
-  } catch (const JavaError& error) {
-    if (error.what() != absence) throw;
-    return nullptr;
-  }
-}
-
-}  // namespace
 
 GlobalRef LoadUninitialised(Jni& jni, const char* name) {
   const LocalFrame frame(jni);
   auto* text = jni.Checked<jstring>([&] { return jni.env()->NewStringUTF(name); });
-  return NullIf("java.lang.ClassNotFoundException", [&] {
-    return jni.Keep(jni.CallStatic<jobject>("java/lang/Class", "forName",
-                                            "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;", text,
-                                            JNI_FALSE, jobject{}));
+  jclass types = jni.Class("java/lang/Class");
+  auto* for_name = jni.Checked<jmethodID>([&] {
+    return jni.env()->GetStaticMethodID(types, "forName",
+                                        "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
   });
+  jobject type = jni.env()->CallStaticObjectMethod(types, for_name, text, JNI_FALSE, jobject{});
+  return jni.Clears("java.lang.ClassNotFoundException") ? nullptr : jni.Keep(type);
 }
 
 bool IsInitialised(const Jni& jni, jobject type) {
@@ -37,14 +23,18 @@ bool IsInitialised(const Jni& jni, jobject type) {
 }
 
 jfieldID FindField(const Jni& jni, jclass type, const char* name, const char* signature) {
-  return NullIf("java.lang.NoSuchFieldError",
-                [&] { return jni.Checked<jfieldID>([&] { return jni.env()->GetFieldID(type, name, signature); }); });
+  jfieldID found = jni.env()->GetFieldID(type, name, signature);
+  return jni.Clears("java.lang.NoSuchFieldError") ? nullptr : found;
 }
 
 jfieldID FindStaticField(const Jni& jni, jclass type, const char* name, const char* signature) {
-  return NullIf("java.lang.NoSuchFieldError", [&] {
-    return jni.Checked<jfieldID>([&] { return jni.env()->GetStaticFieldID(type, name, signature); });
-  });
+  jfieldID found = jni.env()->GetStaticFieldID(type, name, signature);
+  return jni.Clears("java.lang.NoSuchFieldError") ? nullptr : found;
+}
+
+jmethodID FindMethod(const Jni& jni, jclass type, const char* name, const char* signature) {
+  jmethodID found = jni.env()->GetMethodID(type, name, signature);
+  return jni.Clears("java.lang.NoSuchMethodError") ? nullptr : found;
 }
 
 const char* VmClassName(Jni& jni) {

@@ -16,6 +16,7 @@ bool IsInitialised(const Jni& jni, jobject type);
 /// Each is null if the class has no such field; finding that out allocates.
 jfieldID FindField(const Jni& jni, jclass type, const char* name, const char* signature);
 jfieldID FindStaticField(const Jni& jni, jclass type, const char* name, const char* signature);
+jmethodID FindMethod(const Jni& jni, jclass type, const char* name, const char* signature);
 
 /// The name of the JDK's class `VM`, for Jni::CallStatic. Allocates.
 const char* VmClassName(Jni& jni);

@@ -11,8 +11,8 @@
 
 namespace jvm_exporter {
 
-void Jni::Check() const {
-  if (env_->ExceptionCheck() == JNI_FALSE) return;
+bool Jni::Clears(std::string_view expected) const {
+  if (env_->ExceptionCheck() == JNI_FALSE) return false;
   jthrowable exception = env_->ExceptionOccurred();
   env_->ExceptionClear();
   // JVMTI names the class without allocating, which matters when the exception is an OutOfMemoryError.
@@ -25,7 +25,9 @@ void Jni::Check() const {
   std::string name = signature != nullptr ? signature : "Ljava/lang/Throwable;";
   if (name == "Ljava/lang/OutOfMemoryError;") ran_out_ = true;
   std::ranges::replace(name, '/', '.');
-  throw JavaError(name.substr(1, name.size() - 2));
+  name = name.substr(1, name.size() - 2);
+  if (name != expected) throw JavaError(name);
+  return true;
 }
 
 jclass Jni::Class(const char* name) {

@@ -36,7 +36,10 @@ class Jni {
   [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
 
   /// Throws a pending Java exception as a JavaError. Call it after using env() directly.
-  void Check() const;
+  void Check() const { Clears(""); }
+  /// The same, but one of the class `expected` is only cleared, and then it returns true. So a start that goes well
+  /// throws nothing, which keeps the unwinder's tables out of memory.
+  bool Clears(std::string_view expected) const;
 
   /// Whether any call has ended in an OutOfMemoryError since this was last asked.
   bool TakeOutOfMemory() { return std::exchange(ran_out_, false); }

@@ -36,6 +36,7 @@ void Canary::Run(JNIEnv* env, const Latch& end) {
     const bool was_stopped = woken - due >= StallLog::kShortestIncident;
     if (was_stopped || left - woken >= StallClock::kShortestStall) {
       log_.Add({left - (was_stopped ? due : woken) + kPeriod / 2, was_stopped}, std::chrono::system_clock::now());
+      stillness_.Disturb();
     }
     stillness_.LookAround(reading);
     due = left + kPeriod;

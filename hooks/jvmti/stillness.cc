@@ -1,5 +1,7 @@
 #include "hooks/jvmti/stillness.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <string_view>
 
@@ -10,71 +12,127 @@ namespace {
 constexpr unsigned kTurnsInALook = 4;
 /// Time for the sampler to have two turns after a change, as some inquiries need.
 constexpr int kTurnsUntilRest = 11;
+/// HotSpot counts a safepoint before it stops any thread, so the canary may get through just ahead of one that it saw.
+constexpr int kWaryTurns = 2;
 
-/// Metaspace grows with the first two, and the code cache with the third.
-constexpr std::string_view kCounts[] = {"java.cls.loadedClasses", "java.cls.sharedLoadedClasses",
-                                        "sun.ci.totalCompiles", "java.threads.started", "java.threads.live"};
+/// Each count, and by how much it must move to be a sign. Metaspace grows with the first two, and the code cache by
+/// some kilobytes with the third. Threads are looked into once there are 50 more.
+constexpr std::pair<std::string_view, std::int64_t> kCounts[] = {{"java.cls.loadedClasses", 1},
+                                                                 {"java.cls.sharedLoadedClasses", 1},
+                                                                 {"sun.ci.totalCompiles", 16},
+                                                                 {"java.threads.live", 10}};
 
 std::uint64_t Mix(std::uint64_t hash, std::uint64_t value) { return (hash ^ value) * 0x100000001b3; }
 
+template <typename T>
+bool Changes(T& seen, T now) {
+  return std::exchange(seen, now) != now;
+}
+
 }  // namespace
 
-void Stillness::Watch(const HotSpot* hotspot, const PoolProbes* probes, const EventStore& events) {
+void Stillness::Watch(const HotSpot* hotspot, PoolProbes* probes) {
   perf_ = hotspot != nullptr ? hotspot->perf() : nullptr;
   if (perf_ != nullptr) safepoints_ = perf_->FindLong("sun.rt.safepoints");
   counts_.reserve(std::size(kCounts));
   probes_ = probes;
-  events_ = &events;
+}
+
+Stillness::Stops Stillness::CountStops() const {
+  // In this order, so that a pause in between counts as one that is not over.
+  const std::uint64_t young = heap_.young_pauses();
+  const GcEpoch epoch = heap_.epoch();
+  const std::int64_t safepoints = safepoints_->Long();
+  return {safepoints, safepoints - static_cast<std::int64_t>(young), epoch - 2 * young};
 }
 
 bool Stillness::LookForSafepoints() {
   if (!safepoints_) return true;
-  // HotSpot counts one before it stops any thread.
-  const std::int64_t count = safepoints_->Long();
-  const bool is_new = std::exchange(seen_safepoints_, count) != count;
-  if (is_new) Disturb();
-  // So the canary may have got through just ahead of the one that it saw last time.
-  return std::exchange(saw_new_safepoint_, is_new) || is_new;
+  const Stops now = CountStops();
+  const std::optional<Stops> seen = std::exchange(seen_stops_, now);
+  const std::scoped_lock lock(mutex_);
+  if (!seen || seen->other_safepoints != now.other_safepoints || seen->other_epochs != now.other_epochs)
+    wary_turns_ = kWaryTurns;
+  Announce();
+  return wary_turns_ > 0;
 }
 
 void Stillness::LookAround(std::uint64_t errand) {
-  if (std::exchange(seen_errand_, errand) != errand) Disturb();
+  if (!safepoints_) return;
+  // A young pause that the canary has waited out must not hide the next safepoint by its end.
+  const Stops now = CountStops();
+  if (now.safepoints == seen_stops_->safepoints) {
+    seen_stops_ = now;
+  } else {
+    seen_stops_.reset();
+  }
+  bool has_changed = Changes(seen_errand_, errand);
+  has_changed |= Changes(seen_pauses_, now.other_epochs / 2);
   if (turns_++ % kTurnsInALook == 0) {
-    const std::optional<std::uint64_t> signs = ReadSigns();
-    if (std::exchange(seen_signs_, signs) != signs || !signs) Disturb();
+    has_changed |= LookAtHeap();
+    has_changed |= LookAtCounts();
   }
   const std::scoped_lock lock(mutex_);
-  if (still_turns_ == kTurnsUntilRest) return;
-  if (++still_turns_ == kTurnsUntilRest) on_change_(true);
+  still_turns_ = has_changed ? 0 : std::min(still_turns_ + 1, kTurnsUntilRest);
+  wary_turns_ = std::max(wary_turns_ - 1, 0);
+  Announce();
 }
 
 // JDK 8 starts its compilers, and makes their counter, after the agent.
 bool Stillness::FindCounts() noexcept try {
   while (counts_.size() < std::size(kCounts)) {
-    const std::optional<PerfValue> count = perf_->FindLong(kCounts[counts_.size()]);
+    const auto [name, step] = kCounts[counts_.size()];
+    const std::optional<PerfValue> count = perf_->FindLong(name);
     if (!count) return false;
-    counts_.push_back(*count);
+    counts_.push_back({*count, step});
   }
   return true;
 } catch (const std::exception&) {
   return false;
 }
 
-std::optional<std::uint64_t> Stillness::ReadSigns() {
-  PoolLevels levels;
-  if (!safepoints_ || probes_ == nullptr || !probes_->ReadWholeHeap(levels, memory_) || !FindCounts())
-    return std::nullopt;
-  std::uint64_t signs = events_->incident_count();
-  for (const PerfValue& count : counts_) signs = Mix(signs, static_cast<std::uint64_t>(count.Long()));
-  for (const std::optional<Level>& level : levels) {
-    if (level) signs = Mix(Mix(signs, level->used), level->committed);
+bool Stillness::LookAtCounts() {
+  bool has_changed = !FindCounts();
+  has_changed |= Changes(seen_incidents_, heap_.events().incident_count());
+  for (Count& count : counts_) {
+    const std::int64_t now = count.value.Long();
+    if (std::abs(now - count.seen) >= count.step) has_changed |= Changes(count.seen, now);
   }
-  return signs;
+  return has_changed;
+}
+
+bool Stillness::LookAtHeap() {
+  PoolLevels pools;
+  if (probes_ == nullptr || !probes_->ReadWholeHeap(pools, memory_)) return true;
+  std::uint64_t levels = 0;
+  Bytes used = 0;
+  for (const std::optional<Level>& level : pools) {
+    if (!level) continue;
+    levels = Mix(Mix(levels, level->used), level->committed);
+    used += level->used;
+  }
+  const bool has_moved = Changes(seen_levels_, levels);
+  // The end of a concurrent cycle has no pause.
+  const bool was_freed = std::exchange(seen_used_, used) > used && heap_.freeing() != Freeing::kInPauses;
+  levels_are_unreported_ |= has_moved;
+  if (levels_are_unreported_ && !IsChanging()) levels_are_unreported_ = !probes_->StandIn(memory_);
+  return has_moved && (was_freed || !probes_->CanStandIn() || heap_matters_());
 }
 
 void Stillness::Disturb() {
   const std::scoped_lock lock(mutex_);
-  if (std::exchange(still_turns_, 0) == kTurnsUntilRest) on_change_(false);
+  still_turns_ = 0;
+  Announce();
+}
+
+bool Stillness::IsChanging() const {
+  const std::scoped_lock lock(mutex_);
+  return stir_ == Stir::kChange;
+}
+
+void Stillness::Announce() {
+  const Stir unless_changing = wary_turns_ > 0 ? Stir::kSafepoint : Stir::kNone;
+  if (Changes(stir_, still_turns_ < kTurnsUntilRest ? Stir::kChange : unless_changing)) on_stir_(stir_);
 }
 
 }  // namespace jvm_exporter

@@ -9,49 +9,81 @@
 
 #include "hooks/hotspot/hotspot.h"
 #include "hooks/hotspot/pool_probes.h"
-#include "metrics/incidents/event_store.h"
+#include "metrics/heap/heap_model.h"
 
 namespace jvm_exporter {
 
-/// Tells when the JVM is at rest: when nothing that a threshold or an inquiry watches can have changed. The signs are
-/// HotSpot's counts of safepoints, classes, compilations and threads, the heap's probes, and the incidents. A JVM that
-/// lacks one of them is never at rest.
+/// What is going on in a JVM that needs a lane.
+enum class Stir : std::uint8_t {
+  kNone,       ///< It is at rest.
+  kSafepoint,  ///< It may be stopping, so the native lane must be there to look into the stall.
+  kChange,     ///< What a threshold or an inquiry watches may have changed.
+};
+
+/// Tells when the JVM is at rest. It may be hard at work then: the hook tells all of a young pause, and the canary
+/// reports the heap's probes in the sampler's stead. The signs of change are other pauses, incidents, and HotSpot's
+/// counts of classes, compilations and threads. A JVM that lacks one of those, or probes, is never at rest.
 class Stillness {
  public:
-  /// `on_change` is called under a lock, with whether the JVM is now at rest.
-  explicit Stillness(std::function<void(bool)> on_change) : on_change_(std::move(on_change)) {}
+  /// `on_stir` is called under a lock. `heap_matters` says whether an inquiry needs a turn if the heap has moved.
+  Stillness(HeapModel& heap, std::function<void(Stir)> on_stir, std::function<bool()> heap_matters)
+      : heap_(heap), on_stir_(std::move(on_stir)), heap_matters_(std::move(heap_matters)) {}
 
-  /// Call it before the canary starts. All three must outlive this object, and the pointers may be null.
-  void Watch(const HotSpot* hotspot, const PoolProbes* probes, const EventStore& events);
+  /// Call it before the canary starts. Each must be null or outlive this object.
+  void Watch(const HotSpot* hotspot, PoolProbes* probes);
 
-  /// For the canary, before its call: a safepoint may keep it there, and then the native lane has to be up. Returns
-  /// false if there has been none since it last asked.
+  /// For the canary, before its call, in which a safepoint may keep it. Returns false if there has been none since it
+  /// last asked, but for young pauses that are over.
   bool LookForSafepoints();
   /// For the canary, after its call, with a number that changes when what its errand reads does.
   void LookAround(std::uint64_t errand);
 
-  /// Ends a rest, and puts off the next. Thread-safe.
+  /// Both are thread-safe. The first ends a rest, and puts off the next.
   void Disturb();
+  [[nodiscard]] bool IsChanging() const;
 
  private:
-  bool FindCounts() noexcept;
-  [[nodiscard]] std::optional<std::uint64_t> ReadSigns();
+  struct Stops {
+    std::int64_t safepoints = 0;
+    /// Each leaves out the young pauses that are over.
+    std::int64_t other_safepoints = 0;
+    GcEpoch other_epochs = 0;
+  };
 
-  const std::function<void(bool)> on_change_;
+  struct Count {
+    PerfValue value;
+    std::int64_t step;
+    std::int64_t seen = 0;
+  };
+
+  [[nodiscard]] Stops CountStops() const;
+  bool FindCounts() noexcept;
+  /// Each returns whether it has found a sign of change.
+  bool LookAtCounts();
+  bool LookAtHeap();
+  /// Needs the lock.
+  void Announce();
+
+  HeapModel& heap_;
+  const std::function<void(Stir)> on_stir_;
+  const std::function<bool()> heap_matters_;
   const PerfData* perf_ = nullptr;
-  const PoolProbes* probes_ = nullptr;
-  const EventStore* events_ = nullptr;
+  PoolProbes* probes_ = nullptr;
+
+  // The canary's own.
   std::optional<PerfValue> safepoints_;
-  std::vector<PerfValue> counts_;
+  std::optional<Stops> seen_stops_;
+  std::vector<Count> counts_;
   VmMemory memory_;
-  std::int64_t seen_safepoints_ = -1;
-  bool saw_new_safepoint_ = false;
-  std::optional<std::uint64_t> seen_signs_;
-  std::uint64_t seen_errand_ = 0;
+  std::uint64_t seen_errand_ = 0, seen_pauses_ = 0, seen_incidents_ = 0, seen_levels_ = 0;
+  Bytes seen_used_ = 0;
+  bool levels_are_unreported_ = false;
   unsigned turns_ = 0;
 
-  std::mutex mutex_;
-  int still_turns_ = 0;
+  mutable std::mutex mutex_;
+  /// The canary's turns since a sign of change, and those for which a safepoint may still catch it.
+  int still_turns_ = 0, wary_turns_ = 0;
+  Stir stir_ = Stir::kChange;
 };
 
 }  // namespace jvm_exporter

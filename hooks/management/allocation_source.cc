@@ -1,8 +1,9 @@
 // Reads the JVM's own count of the bytes that all threads, living and dead, have allocated.
 
-#include <string_view>
+#include <stdexcept>
 
 #include "hooks/jvm/beans.h"
+#include "hooks/jvm/jdk_internals.h"
 #include "hooks/jvm/jvmti_calls.h"
 #include "hooks/management/sources.h"
 #include "hooks/openj9/extensions.h"
@@ -39,15 +40,10 @@ std::unique_ptr<Source> MakeAllocationSource(const JvmContext& context) {
   jobject threads = context.beans.Get("Thread");
   // JDK 8's backport gives wrong totals: seven times too much, or none of what other threads allocate.
   if (JdkOf(context.jni.jvmti()) == 8) return nullptr;
-  try {
-    jclass type = context.jni.env()->GetObjectClass(threads);
-    jmethodID total = context.jni.Method(type, "getTotalThreadAllocatedBytes", "()J");
-    return std::make_unique<AllocationSource>(context, threads, total);
-  } catch (const JavaError& error) {
-    // It came with JDK 21 and the updates of 2023 and 2024. Before those, the model counts what pauses show.
-    if (std::string_view(error.what()) == "java.lang.NoSuchMethodError") return nullptr;
-    throw;
-  }
+  jclass type = context.jni.env()->GetObjectClass(threads);
+  // It came with JDK 21 and the updates of 2023 and 2024. Before those, the model counts what pauses show.
+  jmethodID total = FindMethod(context.jni, type, "getTotalThreadAllocatedBytes", "()J");
+  return total != nullptr ? std::make_unique<AllocationSource>(context, threads, total) : nullptr;
 }
 
 }  // namespace jvm_exporter

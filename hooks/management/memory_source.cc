@@ -1,5 +1,7 @@
 // Samples every pool and the two totals through their MXBeans, and checks the GC hook's probes against them.
 
+#include <algorithm>
+#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -10,6 +12,14 @@
 
 namespace jvm_exporter {
 namespace {
+
+/// Whether a threshold depends on what no probe gives: the max of a young pool, which Parallel changes at each pause,
+/// or the usage of a pool outside the heap that is near a limit.
+bool NeedsTheSampler(const PoolState& pool) {
+  if (pool.role() == Role::kYoung) return pool.thresholds().Applies();
+  if (IsHeapPool(pool.role()) || pool.role() == Role::kHeap) return false;
+  return pool.thresholds().HasLimitBelow(pool.level().value_or(Level{}).committed / 3 * 4);
+}
 
 class MemorySource final : public Source {
  public:
@@ -26,6 +36,7 @@ class MemorySource final : public Source {
   }
 
   void Read(Snapshot& /*out*/) override {
+    const std::unique_lock turn = TakeTurn();
     heap_.CatchUp();
     PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
     ReadLevel(HeapModel::kHeap, memory_, "getHeapMemoryUsage", sample);
@@ -38,11 +49,16 @@ class MemorySource final : public Source {
     heap_.CatchUp();
     if (std::exchange(first_since_start_, false)) ObserveStartUpPeak(sample);
     heap_.Observe(sample);
+    if (probes_ != nullptr)
+      probes_->AllowStandIn(
+          std::ranges::none_of(reported_, [&](PoolId id) { return NeedsTheSampler(heap_.pool(id)); }));
   }
 
   void Withdraw() noexcept override {
+    const std::unique_lock turn = TakeTurn();
     for (const PoolId pool : reported_) heap_.Withdraw(pool);
     if (probes_ == nullptr) return;
+    probes_->AllowStandIn(false);
     // The usual reason is a full heap, just when its figures are wanted most. The probes need no room.
     PoolSample probed{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
     probes_->ReadBetweenPauses(probed.levels);
@@ -55,6 +71,10 @@ class MemorySource final : public Source {
   }
 
  private:
+  [[nodiscard]] std::unique_lock<std::mutex> TakeTurn() const {
+    return probes_ != nullptr ? probes_->TakeTurn() : std::unique_lock<std::mutex>();
+  }
+
   /// The JVM throws InternalError when it catches its own numbers changing. That costs one pool one sample.
   std::optional<Usage> TryAsk(jobject bean, const char* method) const {
     try {

@@ -35,7 +35,7 @@ constexpr std::pair<ThreadRole, std::string_view> kNamePrefixes[] = {
 /// A listing paces itself, but the first of 10,000 new threads is not to put off the next for minutes.
 constexpr std::chrono::seconds kLongestRest(60);
 /// The count of threads does not show one that starts as another ends.
-constexpr std::chrono::seconds kLongestTrustInCount(60);
+constexpr std::chrono::seconds kLongestTrustInCount(10);
 
 /// The kernel's name for the CPU clock of a thread. Unlike pthread_getcpuclockid, it is safe once the thread has ended.
 clockid_t CpuClockOf(pid_t thread) { return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | 6); }

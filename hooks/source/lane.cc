@@ -34,17 +34,14 @@ Lane::Clock::time_point Lane::Tick(const std::shared_ptr<const AllSourceSettings
     Configure(*settings);
     settings_ = settings;
     settled_ = false;
-    // Thresholds come with new settings, and a source learns of them when it is read.
-    Hasten(5s);
   }
   bool had_room = true;
   for (Job& job : jobs_) {
     Progress& progress = job.progress;
-    if (!job.settings.enabled || progress.done || now + kEarly < (in_full ? progress.due : progress.due_at_rest))
-      continue;
+    if (!job.settings.enabled || progress.done || now + kEarly < progress.Due(in_full)) continue;
     if (parts_.death.IsOpen()) return now;
-    // Until a reading says otherwise, as one that is skipped for a full heap does not.
-    progress.due_at_rest = now;
+    // One that is skipped for a full heap stays due.
+    progress.last_reading.reset();
     try {
       if (!Turn([&] { return Run(job, now); })) had_room = false;
     } catch (const std::exception& error) {
@@ -59,14 +56,20 @@ Lane::Clock::time_point Lane::Tick(const std::shared_ptr<const AllSourceSettings
   if (in_full) heartbeat_.Refresh(nothing);
   Clock::time_point needed = Clock::time_point::max();
   for (const Job& job : jobs_) {
-    if (job.settings.enabled && !job.progress.done) needed = std::min(needed, job.progress.due_at_rest);
+    if (job.settings.enabled && !job.progress.done) needed = std::min(needed, job.progress.Due(false));
   }
   return needed;
 }
 
+Lane::Clock::time_point Lane::Progress::Due(bool in_full) const {
+  if (!last_reading) return retry;
+  const std::chrono::seconds period = in_full ? source->period() : source->period_at_rest();
+  return period == Source::kUntilAsked ? Clock::time_point::max() : *last_reading + period;
+}
+
 void Lane::Hasten(std::chrono::seconds period) {
   for (Job& job : jobs_) {
-    if (job.progress.source && job.progress.source->period() <= period) job.progress.due = {};
+    if (job.progress.source && job.progress.source->period() <= period) job.progress.last_reading.reset();
   }
 }
 
@@ -123,9 +126,7 @@ void Lane::Read(Job& job, Clock::time_point now) {
   Progress& progress = job.progress;
   const bool succeeded = job.feed.Refresh(*progress.source);
   if (progress.source->period() != Source::kOnce) {
-    const std::chrono::seconds at_rest = progress.source->period_at_rest();
-    progress.due = now + progress.source->period();
-    progress.due_at_rest = at_rest == Source::kUntilAsked ? Clock::time_point::max() : now + at_rest;
+    progress.last_reading = now;
   } else if (succeeded) {
     progress.done = true;
   } else {
@@ -135,8 +136,7 @@ void Lane::Read(Job& job, Clock::time_point now) {
 
 void Lane::BackOff(Job& job, Clock::time_point now) {
   Progress& progress = job.progress;
-  progress.due = progress.due_at_rest =
-      now + std::exchange(progress.backoff, std::min(progress.backoff * 2, kLongestBackoff));
+  progress.retry = now + std::exchange(progress.backoff, std::min(progress.backoff * 2, kLongestBackoff));
   // Each try may allocate.
   progress.done = Leaks();
 }

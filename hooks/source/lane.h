@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,9 +54,13 @@ class Lane {
     std::unique_ptr<Source> source{};
     Needs needs = Needs::kHook;
     bool done = false;
-    /// In a full turn, and in any turn.
-    Clock::time_point due{}, due_at_rest{};
+    /// Without one, it is due at `retry`.
+    std::optional<Clock::time_point> last_reading{};
+    Clock::time_point retry{};
     std::chrono::seconds backoff{1};
+
+    /// In a full turn, or in any turn. The source is asked each time, since a reload may have changed its mind.
+    [[nodiscard]] Clock::time_point Due(bool in_full) const;
   };
 
   struct Job {

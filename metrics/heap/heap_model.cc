@@ -66,7 +66,7 @@ void HeapModel::GiveThresholds(PoolState& pool) const {
 PoolId HeapModel::AddPool(std::string_view name, Role role) {
   const std::scoped_lock lock(adding_);
   if (const auto known = IndexOf(pools_, name)) return *known;
-  auto pool = std::make_unique<PoolState>(std::string(name), role, events_, registry_);
+  auto pool = std::make_unique<PoolState>(std::string(name), role, events_);
   GiveThresholds(*pool);
   return pools_.Add(std::move(pool));
 }
@@ -176,6 +176,7 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
 [[gnu::hot]] void HeapModel::EndPause(const Pause& pause) noexcept {
   const Sighting sighting{Reporter::kPause, epoch_ + 1, pause.end};
   const PoolLevels after = ObserveLevels(pause.after, sighting);
+  if (pause.reach == Reach::kYoung) before_young_pause_ = Used(before_pause_[kHeap]).value_or(0);
   FinishCollection(pause.reach, after, 0, sighting);
   FollowRemarks(pause.reach, after, sighting);
   LowerLive(after, sighting);
@@ -199,6 +200,7 @@ void HeapModel::ObserveInPause(Reach reach, const PoolLevels& levels, WallTime t
                           Used(before_pause_[kHeap]).value_or(kUndefined), Used(after[kHeap]).value_or(kUndefined)});
   // Last, so that a scrape which sees the pause also sees all that it did.
   collector.CountPause(pause);
+  if (pause.reach == Reach::kYoung) ++young_pauses_;
   epoch_ = sighting.epoch;
 }
 

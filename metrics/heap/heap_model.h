@@ -20,6 +20,7 @@
 #include "metrics/heap/threshold_spec.h"
 #include "metrics/incidents/event_store.h"
 #include "metrics/model/append_only.h"
+#include "metrics/model/registry.h"
 
 namespace jvm_exporter {
 
@@ -111,6 +112,7 @@ class HeapModel final : public Scrapeable {
   /// Whether the exporter must not allocate Java heap now.
   [[nodiscard]] bool IsFull() const noexcept { return room_.in_doubt(); }
 
+  [[nodiscard]] std::uint64_t young_pauses() const noexcept { return young_pauses_; }
   [[nodiscard]] std::uint64_t full_pauses() const noexcept { return full_pauses_; }
   /// The epoch at which dead old objects were last found; and the same for a full pause, which has found them all.
   [[nodiscard]] GcEpoch old_collected_at() const noexcept { return old_collected_at_; }
@@ -120,6 +122,8 @@ class HeapModel final : public Scrapeable {
     const Bytes held = held_;
     return held != kUndefined ? std::optional(held) : std::nullopt;
   }
+  /// What the last young pause found in the heap; 0 if there has been none.
+  [[nodiscard]] Bytes before_young_pause() const noexcept { return before_young_pause_; }
   [[nodiscard]] const PoolState& pool(PoolId pool) const { return pools_[pool]; }
   [[nodiscard]] std::span<const std::unique_ptr<PoolState>> pools() const { return pools_.all(); }
   [[nodiscard]] std::vector<ThresholdSpec> threshold_specs() const;
@@ -165,9 +169,9 @@ class HeapModel final : public Scrapeable {
   std::atomic<Freeing> freeing_ = Freeing::kInPauses;
   std::atomic<bool> keeps_garbage_ = false;
   std::atomic<GcEpoch> epoch_ = 0;
-  std::atomic<std::uint64_t> full_pauses_ = 0;
+  std::atomic<std::uint64_t> young_pauses_ = 0, full_pauses_ = 0;
   std::atomic<GcEpoch> old_collected_at_ = 0, all_collected_at_ = 0;
-  std::atomic<Bytes> held_ = kUndefined;
+  std::atomic<Bytes> held_ = kUndefined, before_young_pause_ = 0;
   /// Null until there is a collector whose pauses are named.
   std::atomic<prometheus::Counter*> allocation_failures_ = nullptr;
   std::atomic<prometheus::Counter*> compactions_ = nullptr;

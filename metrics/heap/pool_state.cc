@@ -40,8 +40,8 @@ constexpr std::size_t Slot(Reporter by) { return static_cast<std::size_t>(by); }
 
 }  // namespace
 
-PoolState::PoolState(std::string name, Role role, EventStore& events, Registry& registry)
-    : name_(std::move(name)), role_(role), thresholds_(name_, role, events, registry) {}
+PoolState::PoolState(std::string name, Role role, EventStore& events)
+    : name_(std::move(name)), role_(role), thresholds_(name_, role, events) {}
 
 void PoolState::SetLimits(Limits limits, bool collected) {
   init_ = limits.init.value_or(kUnknown);

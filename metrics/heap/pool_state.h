@@ -30,7 +30,7 @@ struct Sighting {
 /// All that is `noexcept` is safe inside a GC pause.
 class PoolState final : public Scrapeable {
  public:
-  PoolState(std::string name, Role role, EventStore& events, Registry& registry);
+  PoolState(std::string name, Role role, EventStore& events);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Role role() const { return role_; }

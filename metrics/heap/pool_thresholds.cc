@@ -17,13 +17,6 @@ bool IsSame(const ThresholdSpec& one, const ThresholdSpec& other) {
 
 }  // namespace
 
-PoolThresholds::InForce::InForce(const ThresholdSpec& configured, const LabelValues& labels, Registry& registry)
-    : spec(configured),
-      crossings(registry.AddCounter(family::kThresholdCrossings, labels)),
-      last_crossing(registry.AddGauge(family::kThresholdLastCrossing, labels)),
-      limit(registry.AddGauge(family::kThresholdBytes, labels)),
-      exact(registry.AddGauge(family::kThresholdExact, labels)) {}
-
 void PoolThresholds::SetSpecs(std::vector<ThresholdSpec> specs) {
   const std::scoped_lock lock(mutex_);
   specs_ = std::move(specs);
@@ -42,7 +35,7 @@ void PoolThresholds::SetHeapShape(HeapShape heap) {
 
 void PoolThresholds::SetExactness(Exactness exactness) {
   const std::scoped_lock lock(mutex_);
-  if (std::exchange(exactness_, exactness) != exactness) Update();
+  exactness_ = exactness;
 }
 
 std::optional<Bytes> PoolThresholds::LimitOf(const ThresholdSpec& spec) const {
@@ -60,17 +53,9 @@ void PoolThresholds::Update() {
     const std::optional<Bytes> limit = LimitOf(spec);
     if (!limit) continue;
     const auto known = std::ranges::find_if(in_force_, [&](const InForce& one) { return IsSame(one.spec, spec); });
-    InForce& threshold =
-        known != in_force_.end()
-            ? *known
-            : in_force_.emplace_back(spec, LabelValues{spec.name, pool_, KindName(spec.kind)}, registry_);
+    InForce& threshold = known != in_force_.end() ? *known : in_force_.emplace_back(spec);
     threshold.state.SetLimit(limit);
     threshold.tests_footprint = spec.TestsFootprint(role_);
-    threshold.limit.Set(static_cast<double>(*limit));
-    const bool exact = spec.kind == ThresholdKind::kUsage ? exactness_.usage : exactness_.collection_usage;
-    threshold.exact.Set(exact && !threshold.doubted ? 1 : 0);
-    // A hook may have come between.
-    if (threshold.doubted) threshold.exact.Set(0);
   }
   Publish();
   up_to_date_ = true;
@@ -90,12 +75,6 @@ void PoolThresholds::DropLapsed() {
     // A hook can still reach them.
     in_force_.splice(in_force_.end(), lapsed);
     throw;
-  }
-  for (InForce& threshold : lapsed) {
-    registry_.Remove(family::kThresholdCrossings, threshold.crossings);
-    registry_.Remove(family::kThresholdLastCrossing, threshold.last_crossing);
-    registry_.Remove(family::kThresholdBytes, threshold.limit);
-    registry_.Remove(family::kThresholdExact, threshold.exact);
   }
 }
 
@@ -127,7 +106,6 @@ void PoolThresholds::Doubt(Bytes low, Bytes high) noexcept {
       const std::optional<Bytes> limit = threshold->state.limit();
       if (threshold->spec.kind != ThresholdKind::kUsage || !limit || *limit < low || *limit >= high) continue;
       threshold->doubted = true;
-      threshold->exact.Set(0);
     }
   });
 }
@@ -137,12 +115,24 @@ bool PoolThresholds::Applies(std::optional<std::string_view> name) const {
   return std::ranges::any_of(in_force_, [&](const InForce& one) { return !name || one.spec.name == *name; });
 }
 
+bool PoolThresholds::HasLimitBelow(Bytes bytes) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(in_force_, [&](const InForce& one) { return one.state.limit() < bytes; });
+}
+
 void PoolThresholds::AddTo(Snapshot& out) const {
   const std::scoped_lock lock(mutex_);
   for (const InForce& threshold : in_force_) {
     const ThresholdSpec& spec = threshold.spec;
-    if (spec.kind == ThresholdKind::kUsage && usage_is_stale_) continue;
-    out.Add(family::kThresholdExceeded, {spec.name, pool_, KindName(spec.kind)}, threshold.state.exceeded());
+    const LabelValues labels = {spec.name, pool_, KindName(spec.kind)};
+    const bool is_of_usage = spec.kind == ThresholdKind::kUsage;
+    // The count first, so that a crossing never shows without its time.
+    out.Add(family::kThresholdCrossings, labels, threshold.crossings.Value());
+    out.Add(family::kThresholdLastCrossing, labels, threshold.last_crossing.Value());
+    out.Add(family::kThresholdBytes, labels, threshold.state.limit().value_or(0));
+    out.Add(family::kThresholdExact, labels,
+            (is_of_usage ? exactness_.usage : exactness_.collection_usage) && !threshold.doubted);
+    if (!is_of_usage || !usage_is_stale_) out.Add(family::kThresholdExceeded, labels, threshold.state.exceeded());
   }
 }
 

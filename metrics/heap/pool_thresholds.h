@@ -1,16 +1,19 @@
 #pragma once
 
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+
 #include <atomic>
 #include <list>
 #include <mutex>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "metrics/heap/threshold.h"
 #include "metrics/heap/threshold_spec.h"
 #include "metrics/incidents/event_store.h"
-#include "metrics/model/registry.h"
 #include "metrics/model/replaceable.h"
 
 namespace jvm_exporter {
@@ -43,9 +46,8 @@ class PoolThresholds final : public Scrapeable {
     bool operator==(const Bounds&) const = default;
   };
 
-  /// `pool`, `events` and `registry` must outlive this object.
-  PoolThresholds(std::string_view pool, Role role, EventStore& events, Registry& registry)
-      : pool_(pool), role_(role), events_(events), registry_(registry) {}
+  /// `pool` and `events` must outlive this object.
+  PoolThresholds(std::string_view pool, Role role, EventStore& events) : pool_(pool), role_(role), events_(events) {}
 
   /// Replaces the thresholds. One that has not changed keeps its count.
   void SetSpecs(std::vector<ThresholdSpec> specs);
@@ -64,22 +66,20 @@ class PoolThresholds final : public Scrapeable {
 
   /// Whether the threshold of that name, or any, is in force on this pool.
   [[nodiscard]] bool Applies(std::optional<std::string_view> name = std::nullopt) const;
+  [[nodiscard]] bool HasLimitBelow(Bytes bytes) const;
 
-  /// Adds what is not in the registry.
   void AddTo(Snapshot& out) const override;
 
  private:
   struct InForce {
-    InForce(const ThresholdSpec& configured, const LabelValues& labels, Registry& registry);
+    explicit InForce(ThresholdSpec configured) : spec(std::move(configured)) {}
 
     const ThresholdSpec spec;
     Threshold state;
     std::atomic<bool> tests_footprint = false;
     std::atomic<bool> doubted = false;
-    prometheus::Counter& crossings;
-    prometheus::Gauge& last_crossing;
-    prometheus::Gauge& limit;
-    prometheus::Gauge& exact;
+    prometheus::Counter crossings;
+    prometheus::Gauge last_crossing;
   };
 
   [[nodiscard]] std::optional<Bytes> LimitOf(const ThresholdSpec& spec) const;
@@ -91,7 +91,6 @@ class PoolThresholds final : public Scrapeable {
   std::string_view pool_;
   Role role_;
   EventStore& events_;
-  Registry& registry_;
   mutable std::mutex mutex_;
   std::vector<ThresholdSpec> specs_;
   std::optional<Bounds> bounds_;

@@ -42,7 +42,7 @@ Event EventOf(const EventStore::Collection& stored) {
 }  // namespace
 
 EventStore::EventStore(std::size_t capacity, Watched watched)
-    : collections_(capacity), overflow_(watched == Watched::kClosely ? capacity / 8 + 1 : 1) {
+    : collections_(capacity), overflow_(watched == Watched::kClosely ? capacity : 1) {
   static_assert(std::is_same_v<std::variant_alternative_t<0, decltype(Event::what)>, CrossingEvent>);
   for (Shelf& shelf : std::span(shelves_).first(watched == Watched::kClosely ? shelves_.size() : 1))
     shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));

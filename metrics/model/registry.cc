@@ -45,14 +45,6 @@ prometheus::Gauge& Registry::AddGauge(const Family& family, LabelValues labels) 
   return FamilyOf<prometheus::Gauge>(family).Add(Named(family, labels));
 }
 
-void Registry::Remove(const Family& family, prometheus::Counter& series) {
-  FamilyOf<prometheus::Counter>(family).Remove(&series);
-}
-
-void Registry::Remove(const Family& family, prometheus::Gauge& series) {
-  FamilyOf<prometheus::Gauge>(family).Remove(&series);
-}
-
 void Registry::AddTo(Snapshot& out) const {
   const std::scoped_lock lock(mutex_);
   for (prometheus::MetricFamily& family : registry_.Collect()) {

@@ -16,12 +16,9 @@ namespace jvm_exporter {
 /// hook gets its references beforehand; an update through one is a single atomic operation. Thread-safe.
 class Registry final : public Scrapeable {
  public:
-  /// Each returns the existing series if it is asked for the same one again. It lasts until it is removed.
+  /// Each returns the existing series if it is asked for the same one again.
   prometheus::Counter& AddCounter(const Family& family, LabelValues labels = {});
   prometheus::Gauge& AddGauge(const Family& family, LabelValues labels = {});
-
-  void Remove(const Family& family, prometheus::Counter& series);
-  void Remove(const Family& family, prometheus::Gauge& series);
 
   void AddTo(Snapshot& out) const override;
 

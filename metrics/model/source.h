@@ -25,7 +25,7 @@ class Source {
   /// Called when the source is switched off, for the same.
   virtual void Retire() { Withdraw(); }
 
-  /// The time until its lane's next reading, asked after each. It does not apply to a source that scrapes read.
+  /// The time from one reading by its lane to the next; it may change. It does not apply to a source that scrapes read.
   [[nodiscard]] virtual std::chrono::seconds period() const { return std::chrono::seconds(1); }
 
   /// The same while the JVM is at rest. Most sources can then wait until a scrape asks: one that watches for what

@@ -4,8 +4,10 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <tuple>
 
 #include "tests/support/faults.h"
+#include "tests/support/gc_log.h"
 #include "tests/support/incidents.h"
 #include "tests/support/process_use.h"
 #include "tests/support/wait.h"
@@ -19,14 +21,20 @@ using Clock = std::chrono::steady_clock;
 /// Well within the 45 s after which a lane takes a full turn in any case.
 constexpr auto kBeforeTheNextTurn = 25s;
 
-void AwaitRest(Jvm& jvm) {
+/// Until the lanes have slept for two seconds, and through that many pauses.
+void AwaitRest(Jvm& jvm, int pauses = 0) {
+  const auto last_event = [&] {
+    const nlohmann::json collections = Incidents(jvm, "collection");
+    return collections.empty() ? 0 : collections.back().at("sequence").get<int>();
+  };
   long sleeps = 0;
+  int event = 0;
   Clock::time_point since;
   WaitUntil("the lanes to rest", [&] {
     const pid_t pid = jvm.process().pid();
     const long now = SleepsOf(pid, "jvmexp-sampler") + SleepsOf(pid, "jvmexp-native");
-    if (std::exchange(sleeps, now) != now) since = Clock::now();
-    return sleeps > 0 && Clock::now() - since > 2s;
+    if (std::exchange(sleeps, now) != now) std::tie(since, event) = std::pair(Clock::now(), last_event());
+    return sleeps > 0 && Clock::now() - since > 2s && last_event() >= event + pauses;
   });
 }
 
@@ -56,6 +64,49 @@ TEST_P(AJvmAtRest, IsSeenToCrossThresholdsWithoutAPause) {
   EXPECT_EQ(jvm.Scrape().Sum("jvm_gc_pause_seconds_count"), 0);
 }
 
+using AJvmAtWork = testing::TestWithParam<Runtime>;
+INSTANTIATE_ON(AJvmAtWork, Spread({{8, Gc::kParallel}, {11, Gc::kG1}, {17, Gc::kG1}, {25, Gc::kSerial}}));
+
+TEST_P(AJvmAtWork, RestsThroughYoungPausesAndYetAScrapeIsUpToDate) {
+  Jvm jvm(GetParam(), {.flags = {"-Xmx256m", "-Xmn16m"}, .gc_log = true});
+  jvm.Run("Load.serve");
+  AwaitRest(jvm, 2);
+  const auto logged = [&] { return static_cast<double>(ParseGcLog(jvm.GcLogText()).size()); };
+  const double before = logged();
+  const Scrape scrape = jvm.ScrapeUntil(
+      "the JVM's own count", [&](const Scrape& one) { return one.Sum("jvm_gc_collection_seconds_count") >= before; });
+  EXPECT_GE(scrape.Sum("jvm_gc_pause_seconds_count"), before);
+  EXPECT_LE(scrape.Sum("jvm_gc_pause_seconds_count"), logged() + 1);
+  EXPECT_THAT(Incidents(jvm, "crossing"), testing::IsEmpty());
+}
+
+TEST(AtWork, AThresholdThatNoProbeCanTestKeepsTheSamplerUp) {
+  const auto with = [](const std::string& threshold) -> JvmOptions {
+    return {.flags = {"-Xmx256m", "-Xmn16m"}, .config = "thresholds: [{name: near, " + threshold + "}]"};
+  };
+  Jvm moving(DefaultRuntime(Gc::kParallel), with("pool: PS Survivor Space, above: 100%"));
+  Jvm near(DefaultRuntime(Gc::kParallel), with("pool: code_cache, above: 8MiB"));
+  Jvm far(DefaultRuntime(Gc::kParallel), with("pool: code_cache, above: 200MiB"));
+  for (Jvm* jvm : {&moving, &near, &far}) jvm->Run("Load.serve");
+  AwaitRest(far, 2);
+  const auto turns = [](Jvm& jvm) { return SleepsOf(jvm.process().pid(), "jvmexp-sampler"); };
+  const long of_moving = turns(moving), of_near = turns(near), of_far = turns(far);
+  WaitUntil("ten more turns than at rest",
+            [&] { return std::min(turns(moving) - of_moving, turns(near) - of_near) >= turns(far) - of_far + 10; });
+  EXPECT_THAT(Incidents(near, "crossing"), testing::IsEmpty());
+}
+
+TEST(AtWork, ALeakThatBeginsWhileTheLanesSleepIsNamedBeforeTheHeapRunsOut) {
+  Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx256m", "-Xmn16m"}});
+  jvm.Run("Leaks.run staticMap 10 1");
+  jvm.Run("Load.serve");
+  AwaitRest(jvm, 2);
+  jvm.Run("Leaks.run staticMap 10 215");
+  jvm.Run("Heap.gc 1");
+  const nlohmann::json evidence = AwaitEvidence(jvm, "heap_growth");
+  EXPECT_TRUE(IsGuilty(evidence.at(0), "staticMap")) << evidence;
+}
+
 TEST(AtRest, LoadedClassesAndNewThreadsAreSeen) {
   Jvm jvm(DefaultRuntime(), {.config = "thresholds: [{name: classes, pool: Metaspace, above: 8MiB}]"});
   AwaitRest(jvm);
@@ -82,11 +133,12 @@ TEST(AtRest, ADeadlockThatLeavesNoSignIsFound) {
   EXPECT_EQ(AwaitEvidence(jvm, "deadlock").size(), 2);
 }
 
-TEST(AtRest, AStallIsLookedIntoWhileItLasts) {
+TEST(AtWork, AStallAmongYoungPausesIsLookedIntoWhileItLasts) {
   Jvm jvm(DefaultRuntime(Gc::kSerial),
-          {.flags = {"-Xbatch", "-XX:-TieredCompilation", "-XX:-UseCountedLoopSafepoints"}});
+          {.flags = {"-Xbatch", "-XX:-TieredCompilation", "-XX:-UseCountedLoopSafepoints", "-Xmn16m"}});
   const std::string flag = jvm.files().Write("flag", "0");
-  AwaitRest(jvm);
+  jvm.Run("Load.serve");
+  AwaitRest(jvm, 2);
   jvm.Start("Stall.until " + flag);
   WaitUntil("the stall's suspect",
             [&] { return Events(jvm)["jvm"].value("stalled_by", "").find("held up") != std::string::npos; });

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <iterator>
 #include <string>
+#include <vector>
 
 #include "tests/support/temp_dir.h"
 
@@ -29,23 +30,31 @@ inline std::ptrdiff_t OpenDescriptors(pid_t pid) {
   return std::distance(std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd"), {});
 }
 
-/// Those whose name begins so.
-inline std::size_t ThreadsNamed(pid_t pid, const std::string& beginning) {
-  std::size_t count = 0;
+/// The folders in procfs of the threads whose name begins so.
+inline std::vector<std::filesystem::path> TasksNamed(pid_t pid, const std::string& beginning) {
+  std::vector<std::filesystem::path> tasks;
   for (const auto& task : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
-    if (ReadFile(task.path() / "comm").starts_with(beginning)) ++count;
+    if (ReadFile(task.path() / "comm").starts_with(beginning)) tasks.push_back(task.path());
   }
-  return count;
+  return tasks;
 }
 
-/// How often the threads of that name have gone to sleep.
-inline long SleepsOf(pid_t pid, const std::string& name) {
+inline std::size_t ThreadsNamed(pid_t pid, const std::string& beginning) { return TasksNamed(pid, beginning).size(); }
+
+/// How often those threads have gone to sleep.
+inline long SleepsOf(pid_t pid, const std::string& beginning) {
   long sleeps = 0;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
-    const std::string status = ReadFile(task.path() / "status"), key = "\nvoluntary_ctxt_switches:";
-    if (status.starts_with("Name:\t" + name + "\n")) sleeps += std::stol(status.substr(status.find(key) + key.size()));
+  for (const std::filesystem::path& task : TasksNamed(pid, beginning)) {
+    const std::string status = ReadFile(task / "status"), key = "\nvoluntary_ctxt_switches:";
+    sleeps += std::stol(status.substr(status.find(key) + key.size()));
   }
   return sleeps;
+}
+
+inline double CpuSecondsOf(pid_t pid, const std::string& beginning) {
+  double seconds = 0;
+  for (const auto& task : TasksNamed(pid, beginning)) seconds += std::stod(ReadFile(task / "schedstat")) / 1e9;
+  return seconds;
 }
 
 }  // namespace jvm_exporter::test

@@ -74,6 +74,14 @@ public final class Load {
     });
   }
 
+  /** Leaves a thread that allocates some 30 MiB a second, and keeps little of it. */
+  public static void serve() {
+    forever(() -> {
+      Heap.serve(Integer.MAX_VALUE, 0, 30);
+      return null;
+    });
+  }
+
   /** Leaves a thread that leaks 100 MiB in 10 s, lets it go, and starts again. */
   public static void leakAgainAndAgain() {
     forever(() -> {

@@ -15,8 +15,7 @@ Strings Contender::Flags(const ReservedPort& port, const TempDir& files, const J
                     (options.config.empty() ? "" : ":" + files.Write("ours.yaml", options.config)));
   } else if (exporter == Exporter::kPeer) {
     flags.push_back("-javaagent:" + peer_jar + "=" + port.address() + ":" +
-                    files.Write("peer.yaml", options.config.empty() ? "includeObjectNames: [\"none:type=none\"]\n"
-                                                                    : options.config));
+                    files.Write("peer.yaml", options.config.empty() ? kNoMBeans : options.config));
   }
   return flags;
 }

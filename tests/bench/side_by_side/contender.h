@@ -9,6 +9,9 @@
 
 namespace jvm_exporter::test {
 
+/// A file for either exporter. It has ours watch the file and pass over the MBeans, as jmx_exporter always does.
+inline constexpr const char* kNoMBeans = R"(includeObjectNames: ["none:type=none"])";
+
 enum class Exporter : std::uint8_t { kNone, kOurs, kPeer };
 
 /// One way to run the JVM: with no agent, with ours, or with jmx_exporter, which by default has JVM metrics only.

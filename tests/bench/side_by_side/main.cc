@@ -22,11 +22,6 @@ struct Row {
   std::array<std::vector<double>, 3> values;
 };
 
-double Median(std::vector<double> sorted) {
-  std::ranges::sort(sorted);
-  return sorted.empty() ? 0 : (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-}
-
 std::string Number(double value) {
   if (std::isinf(value)) return "no answer";
   std::ostringstream text;

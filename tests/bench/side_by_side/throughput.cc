@@ -37,8 +37,7 @@ std::vector<Figures> TakeTurns(std::list<Entrant>& entrants, int turns, int turn
 }
 
 Figures Wrk(Entrant& entrant, int seconds) {
-  const Finished wrk = RunCommand({"wrk", "-t1", "-c8", "-d" + std::to_string(seconds) + "s", "--latency",
-                                   "http://127.0.0.1:" + entrant.jvm().Run("Servers.tomcatPort") + "/shop0/"});
+  const Finished wrk = RunCommand(WrkOnTomcat(entrant, {"-c8", "-d" + std::to_string(seconds) + "s", "--latency"}));
   std::smatch found;
   if (!std::regex_search(wrk.out, found, std::regex(R"(99%\s+([\d.]+)(us|ms)[\s\S]*Requests/sec:\s+([\d.]+))")) ||
       wrk.out.find("Non-2xx") != std::string::npos || wrk.out.find("Socket errors") != std::string::npos) {
@@ -49,6 +48,18 @@ Figures Wrk(Entrant& entrant, int seconds) {
 }
 
 }  // namespace
+
+Strings WrkOnTomcat(Entrant& entrant, Strings options) {
+  const std::string url = "http://127.0.0.1:" + entrant.jvm().Run("Servers.tomcatPort") + "/shop0/";
+  // Without a cookie each request would leave a session behind, and what is measured would be a leak.
+  const std::string head = RunCommand({"curl", "-si", "--noproxy", "*", url}).out;
+  std::smatch cookie;
+  if (!std::regex_search(head, cookie, std::regex(R"(JSESSIONID=\w+)")))
+    throw std::runtime_error("Tomcat says: " + head);
+  options.insert(options.begin(), {"wrk", "-t1", "-H", "Cookie: " + cookie.str()});
+  options.push_back(url);
+  return options;
+}
 
 std::vector<Figures> Throughput(const std::vector<Contender>& contenders) {
   std::list<Entrant> entrants;

@@ -1,7 +1,6 @@
 #include "tests/bench/side_by_side/trials.h"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <future>
@@ -18,8 +17,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr int kScrapes = 300;
-/// It has ours watch the file and pass over the MBeans, as jmx_exporter always does.
-constexpr const char* kFile = R"(includeObjectNames: ["none:type=none"])";
 
 double MillisSince(Clock::time_point start, Clock::time_point end = Clock::now()) {
   return std::chrono::duration<double, std::milli>(end - start).count();
@@ -68,41 +65,6 @@ Figures Footprint(const Contender& contender) {
   entrant.jvm().process().CloseInput();
   AwaitEnd(entrant.jvm().process());
   figures.emplace_back("Time to exit, ms", MillisSince(end));
-  return figures;
-}
-
-/// All that a JVM spends on being watched by Prometheus, once its exporter is warm. `work` is a command, or empty.
-Figures Total(const Contender& contender, int threads, const std::string& config, const std::string& work) {
-  if (contender.exporter == Exporter::kPeer && threads > 100) return {};
-  constexpr int kIntervals = 9;
-  constexpr auto kInterval = 15s;
-  // Scrapes at one moment would warm the caches for each other.
-  static std::atomic<int> runs = 0;
-  const Clock::time_point start = Clock::now() + 70s + runs++ * 430ms % kInterval;
-  Entrant entrant(contender, {.config = config});
-  entrant.jvm().Run("Load.park " + std::to_string(std::min(threads, 100)));
-  entrant.Scrape(1'500);
-  entrant.jvm().Run("Load.park " + std::to_string(threads - std::min(threads, 100)));
-  if (!work.empty()) entrant.jvm().Run(work);
-  std::vector<double> millis;
-  const double heap = entrant.AllocatedBytes([&] {
-    if (Clock::now() > start - 10s) throw std::runtime_error("the machine is too slow for all the JVMs to warm up");
-    std::this_thread::sleep_until(start);
-    for (int i = 1; i <= kIntervals; ++i) {
-      millis.push_back(entrant.CpuMillis([&] {
-        entrant.Scrape();
-        std::this_thread::sleep_until(start + i * kInterval);
-      }));
-    }
-    // Ending 10,000 threads would disturb the runs that are still measuring.
-    std::this_thread::sleep_for(kInterval);
-  });
-  // The median, since now and then the JIT still compiles a part of jmx_exporter, which in the long run it will not.
-  std::ranges::sort(millis);
-  const std::string with = " with " + std::to_string(threads) + " threads" + (config.empty() ? "" : " and a file") +
-                           (work.empty() ? "" : ", never at rest");
-  Figures figures = {{"CPU in all" + with + ", % of a core", millis[kIntervals / 2] / 150}};
-  if (work.empty() && config.empty()) figures.emplace_back("Java heap in all" + with + ", KB", heap / 1000);
   return figures;
 }
 
@@ -215,15 +177,16 @@ Figures Distress(const Contender& contender) {
 
 std::vector<Trial> Trials() {
   const auto with = [](auto run, auto... more) { return [=](const Contender& each) { return run(each, more...); }; };
-  const auto at_rest = with(Total, 100, "", "");
-  const auto at_work = with(Total, 100, "", "Load.trickle");
+  const auto at_rest = with(InAll, 100, "", "");
+  const auto at_work = with(InAll, 100, "", "Load.trickle");
   return {
       // Few enough threads for a machine that has 32,768 process ids.
       {"idle",
        1,
-       {at_rest, at_rest, at_rest, with(Total, 100, kFile, ""), with(Total, 100, kFile, ""), at_work, at_work,
-        with(Total, 1'000, "", ""), with(Total, 10'000, "", "")},
+       {at_rest, at_rest, at_rest, with(InAll, 100, kNoMBeans, ""), with(InAll, 100, kNoMBeans, ""), at_work, at_work,
+        with(InAll, 1'000, "", ""), with(InAll, 10'000, "", "")},
        true},
+      {"working", 1, {with(WhileCollecting, Gc::kG1), with(WhileCollecting, Gc::kZgc), WhileTomcatServes}, true},
       {"threads", 3, {Threads}},
       {"scrapers", 3, {Scrapers}},
       {"crowds", 3, {EagerClients, HungHandshakes}},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -26,7 +27,18 @@ struct Trial {
 
 std::vector<Trial> Trials();
 
+inline double Median(std::vector<double> sorted) {
+  std::ranges::sort(sorted);
+  return sorted.empty() ? 0 : (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
+// In watching.cc. `work` is a command, or empty.
+Figures InAll(const Contender& contender, int threads, const std::string& config, const std::string& work);
+Figures WhileCollecting(const Contender& contender, Gc gc);
+Figures WhileTomcatServes(const Contender& contender);
+
 // In throughput.cc.
+Strings WrkOnTomcat(Entrant& entrant, Strings options);
 std::vector<Figures> Throughput(const std::vector<Contender>& contenders);
 std::vector<Figures> TomcatUnderWrk(const std::vector<Contender>& contenders);
 

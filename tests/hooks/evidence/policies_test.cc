@@ -47,6 +47,17 @@ TEST(LeakSchedule, OpensBeforeACollectionWhereEverythingSurvives) {
   EXPECT_TRUE(schedule.IsOpen({.used = 0.7, .held = 0.3}, now));
 }
 
+TEST(LeakSchedule, IsCalmUpToWhereItWouldOpen) {
+  LeakSchedule schedule;
+  const LeakSchedule::Clock::time_point now;
+  // Half of what was allocated has survived, which only the last figure shows.
+  EXPECT_FALSE(schedule.IsOpen({.used = 0.4, .held = 0.4, .before = 0.8}, now));
+  EXPECT_NEAR(schedule.calm().used, 0.9, 1e-9);
+  EXPECT_NEAR(schedule.calm().held, 0.42, 1e-9);
+  EXPECT_FALSE(schedule.IsOpen({.used = 0.89, .held = 0.4}, now));
+  EXPECT_TRUE(schedule.IsOpen({.used = 0.91, .held = 0.4}, now));
+}
+
 class Ranking : public testing::Test {
  protected:
   /// Ten samples a second, of those that were born between two times and are still alive.

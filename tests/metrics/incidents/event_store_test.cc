@@ -50,7 +50,7 @@ TEST(EventStore, MergesAStormIntoAnEntryThatKeepsItsSequence) {
 }
 
 TEST(EventStore, LosesNoneOfWhatThreadsPushAtOnce) {
-  EventStore store(16'384);
+  EventStore store(4'096);
   const auto push = [&] {
     for (int i = 0; i < 1'000; ++i) store.Push({.what = OutOfMemoryEvent{"heap"}});
   };

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "hooks/source/function_source.h"
+#include "metrics/catalog/gc.h"
 #include "metrics/catalog/runtime.h"
 #include "tests/support/scrape.h"
 
@@ -53,6 +55,22 @@ TEST(Feed, SharesAReadingWithScrapesThatOutliveIt) {
   feed.Refresh(source);
   EXPECT_EQ(first.Total(family::kSafepoints), 1);
   EXPECT_EQ(ValuesOf(feed).Total(family::kSafepoints), 2);
+}
+
+TEST(Feed, GivesEachScrapeTheSameReadingAndNoCopy) {
+  Feed feed("source");
+  FunctionSource source([](Snapshot& out) { out.NewSeries(family::kGcCollection, {"gc"}); });
+  feed.Refresh(source);
+  const auto address = [](const Snapshot& scrape) {
+    const prometheus::ClientMetric* found = nullptr;
+    scrape.ForEach([&](const Family& family, SeriesSpan series) {
+      if (&family == &family::kGcCollection) found = series.data();
+    });
+    return found;
+  };
+  const Snapshot first = ValuesOf(feed);
+  ASSERT_NE(address(first), nullptr);
+  EXPECT_EQ(address(first), address(ValuesOf(feed)));
 }
 
 TEST(Feed, ReadsAScrapeTimeSourceForEachScrape) {

@@ -40,12 +40,10 @@ TEST(Snapshot, HasNothingOfAnAdditionThatFailedHalfway) {
   EXPECT_EQ(snapshot.Total(family::kAreaUsed), 5);
 }
 
-TEST(Registry, GivesLabelsInTheCatalogsOrderAndDropsWhatIsRemoved) {
+TEST(Registry, GivesLabelsInTheCatalogsOrderAndOneSeriesForTheSameLabels) {
   Registry registry;
-  prometheus::Counter& gone = registry.AddCounter(family::kThresholdCrossings, {"a", "old", "usage"});
   registry.AddCounter(family::kThresholdCrossings, {"b", "old", "usage"}).Increment();
   registry.AddCounter(family::kThresholdCrossings, {"b", "old", "usage"}).Increment();
-  registry.Remove(family::kThresholdCrossings, gone);
   EXPECT_THAT(Encode(ValuesOf(registry)),
               testing::EndsWith(
                   "counter\njvm_memory_threshold_crossings_total{threshold=\"b\",pool=\"old\",kind=\"usage\"} 2\n"));
