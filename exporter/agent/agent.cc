@@ -52,17 +52,19 @@ void Agent::Settle() {
 void Agent::Apply(const Config& config) {
   if (serving()) {
     server_->Configure(argument_.store_defaults.Complete(config.web));
+    lighthouse_.SetTls(config.web.tls.has_value());
   } else {
     const std::scoped_lock lock(starting_);
     if (abandoned_.IsOpen()) return;
     warm_by_ = Clock::now() + 1s;
     identity_ = IdentifyThisRun(config.sources.at("hotspot").enabled ? HotSpot::Find(vm_).get() : nullptr,
                                 argument_.app, started_);
+    // Before the address shows.
+    lighthouse_.SetTls(config.web.tls.has_value());
     server_.emplace(
         argument_.store_defaults.Complete(config.web), *this, BusyPort::kRetry, &reloader_,
         Tenant{argument_.app, [this](const ListenAddress& bound) { lighthouse_.SetAddress(bound.host, bound.port); }});
   }
-  lighthouse_.SetTls(config.web.tls.has_value());
   metrics_.heap().SetThresholds(config.AllThresholds());
   instruments_.Configure(config.sources);
   ConfigureMBeans(config);

@@ -72,6 +72,13 @@ TEST_P(StatusPageIn, WorksOverTlsWithAPasswordAndSaysWhenThatIsRefused) {
   EXPECT_EQ(page.Text("#state"), "Login refused");
 }
 
+TEST_P(StatusPageIn, WarnsOfAnIncidentThatHasNoFindingOfItsOwn) {
+  Jvm jvm;
+  jvm.Run("Load.park 450");
+  AwaitEvidence(jvm, "thread_growth");
+  ExpectBadge(Browser(AddressOf(jvm.port()), GetParam()), "Threads growing", "warn");
+}
+
 TEST_P(StatusPageIn, KeepsScrollFocusSelectionAndClicksWhileItRefreshes) {
   Jvm jvm(DefaultRuntime(), {.config = kSpike});
   jvm.Run("Causes.deadlock");

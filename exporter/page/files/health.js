@@ -9,6 +9,12 @@ import {collector, heap} from './overview.js';
 
 /** For how many seconds an alert tells of something that has happened. */
 const [LATELY, LONG_STOP_LATELY] = [600, 300];
+/** Any other kind of incident is a warning for a while, under its own name unless it has a better one here. */
+const JUDGED_APART = ['stall', 'out_of_memory', 'deadlock', 'crossing'];
+/** @type {Record<string, string>} */
+const BADGES = {
+  heap_growth: 'Heap filling', metaspace_growth: 'Metaspace filling', thread_growth: 'Threads growing', cpu_pinned: 'CPU pinned',
+};
 const OLD_POOL = /^(.* Old Gen(eration)?|Tenured Gen|ZHeap|Shenandoah|tenured(-SOA)?|balanced-old|JavaHeap)$/;
 
 /** @param {string | undefined} kind */
@@ -76,9 +82,9 @@ function* incidents(jvm) {
   if (deadlocked) {
     yield {tone: 'bad', badge: 'Deadlock', text: `${deadlocked} threads are deadlocked.`, suspect: suspectOf(jvm, 'deadlock')};
   }
-  for (const [type, badge] of Object.entries({
-    heap_growth: 'Heap filling', metaspace_growth: 'Metaspace filling', thread_growth: 'Threads growing', cpu_pinned: 'CPU pinned',
-  })) {
+  for (const {labels: {type = ''}} of jvm.all('jvm_incident_last_timestamp_seconds')) {
+    if (JUDGED_APART.includes(type)) continue;
+    const badge = BADGES[type] ?? type.charAt(0).toUpperCase() + type.slice(1).replaceAll('_', ' ');
     const seconds = since(jvm, type) ?? LATELY;
     if (seconds < LATELY) yield {tone: 'warn', badge, text: `${badge}, seen ${ago(seconds)}.`, suspect: suspectOf(jvm, type)};
   }

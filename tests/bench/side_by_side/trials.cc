@@ -23,6 +23,8 @@ double MillisSince(Clock::time_point start, Clock::time_point end = Clock::now()
 }
 
 double CpuMillisOfScrape(const Entrant& entrant, int scrapes = kScrapes) {
+  // Our server's budget refills. Otherwise it would pause between scrapes, and only its caches would cool.
+  std::this_thread::sleep_for(1500ms);
   return entrant.CpuMillis([&] { entrant.Scrape(scrapes); }) / scrapes;
 }
 
