@@ -16,10 +16,11 @@ constexpr int kTurnsUntilRest = 11;
 constexpr int kWaryTurns = 2;
 
 /// Each count, and by how much it must move to be a sign. Metaspace grows with the first two, and the code cache by
-/// some kilobytes with the third. Threads are looked into once there are 50 more.
+/// some kilobytes with the third; near a limit, MemorySource lets no one stand in. Threads are looked into from 50
+/// more.
 constexpr std::pair<std::string_view, std::int64_t> kCounts[] = {{"java.cls.loadedClasses", 1},
                                                                  {"java.cls.sharedLoadedClasses", 1},
-                                                                 {"sun.ci.totalCompiles", 16},
+                                                                 {"sun.ci.totalCompiles", 128},
                                                                  {"java.threads.live", 10}};
 
 std::uint64_t Mix(std::uint64_t hash, std::uint64_t value) { return (hash ^ value) * 0x100000001b3; }

@@ -46,7 +46,7 @@ double PercentOfACore(const Entrant& entrant, Clock::time_point start, const std
 double InTheExportersThreads(const Entrant& entrant, Clock::time_point start) {
   return PercentOfACore(entrant, start, [&] {
     double seconds = 0;
-    for (const char* name : {"jvmexp", "prometheus-http", "HTTP-Dispatcher", "idle-timeout", "Notification Th"})
+    for (const char* name : {"jvmexp", "prometheus-", "HTTP-Dispatcher", "idle-timeout", "Notification Th"})
       seconds += CpuSecondsOf(entrant.pid(), name);
     return seconds;
   });
