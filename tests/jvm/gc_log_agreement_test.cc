@@ -18,7 +18,7 @@ constexpr const char* kDefault = "old_after_gc";
 
 Outcome Agreed(const Plan& plan) {
   Outcome outcome = RunPlan(plan);
-  EXPECT_THAT(Disagreements(plan, outcome), testing::IsEmpty()) << plan.Text();
+  EXPECT_THAT(Disagreements(plan, outcome), testing::IsEmpty()) << plan.Text() << '\n' << outcome.log_text;
   return outcome;
 }
 

@@ -29,6 +29,8 @@ std::vector<LoggedPause> ParseGcLog(const std::string& log) {
   for (std::sregex_iterator match(text.begin(), text.end(), is_old ? old_format : new_format), end; match != end;
        ++match) {
     const LoggedPause pause{KindOf(match->str()), match->str(), std::stod(match->str(2)) / (is_old ? 1 : 1000)};
+    const bool follows_full = !pauses.empty() && pauses.back().kind == Kind::kFull;
+    if (follows_full && pause.line.starts_with("[GC remark, ")) continue;
     const int id = is_old ? 0 : std::stoi(match->str(1));
     if (id < last_id && pause.kind == Kind::kYoung && pauses.back().kind == Kind::kFull) {
       pauses.back().seconds = pause.seconds;

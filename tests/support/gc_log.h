@@ -17,7 +17,8 @@ struct LoggedPause {
 };
 
 /// The pauses in the log of a Jvm with `gc_log`, in JDK 8's format or the later one. Where the log nests a full
-/// collection in a young pause, that is one full pause.
+/// collection in a young pause, that is one full pause. JDK 8's Remark of an aborted cycle calls no hook, and is
+/// left out.
 std::vector<LoggedPause> ParseGcLog(const std::string& log);
 
 }  // namespace jvm_exporter::test

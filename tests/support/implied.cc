@@ -45,6 +45,8 @@ std::vector<ImpliedPause> PausesOf(const Runtime& runtime, const HeapLog& log) {
   std::vector<ImpliedPause> pauses;
   std::vector<LoggedCollection> unseen;
   for (const LoggedCollection& collection : log.collections) {
+    // JDK 8's Remark of a cycle that a full collection has aborted has no phases, does nothing and calls no hook.
+    if (Says(collection, "[GC remark, ")) continue;
     if (Says(collection, "[GC cleanup")) {
       unseen.push_back(collection);
     } else if (one_for_each_safepoint && !pauses.empty() &&
