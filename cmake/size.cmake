@@ -14,6 +14,6 @@ file(GLOB fast_sources
   hooks/hotspot/g1_heap.cc hooks/hotspot/perf_data.cc hooks/hotspot/perf_space.cc hooks/hotspot/vm_memory.cc
   hooks/hotspot/vm_operation.cc hooks/evidence/stacks.cc hooks/process/fields.cc hooks/mbeans/wire.cc
   hooks/mbeans/survey.cc hooks/rules/bean.cc hooks/rules/series_table.cc hooks/patterns/triage.cc
-  hooks/openj9/stanza*.cc hooks/openj9/verbose_*.cc exporter/scrape/assemble.cc
+  hooks/openj9/stanza*.cc exporter/scrape/assemble.cc
   exporter/format/text_encoder.cc exporter/format/protobuf_encoder.cc)
 set_source_files_properties(${fast_sources} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

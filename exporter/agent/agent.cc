@@ -52,6 +52,7 @@ void Agent::Settle() {
 void Agent::Apply(const Config& config) {
   if (serving()) {
     server_->Configure(argument_.store_defaults.Complete(config.web));
+    // Only now, since the server may refuse the change.
     lighthouse_.SetTls(config.web.tls.has_value());
   } else {
     const std::scoped_lock lock(starting_);

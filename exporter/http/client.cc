@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <civetweb.h>
-#include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -12,6 +11,7 @@
 
 #include "exporter/config/wording.h"
 #include "exporter/http/open_ssl.h"
+#include "exporter/http/resolve.h"
 #include "hooks/source/descriptor.h"
 
 namespace jvm_exporter {
@@ -27,13 +27,10 @@ constexpr std::size_t kLongestHead = 64 << 10;
 class Line {
  public:
   Line(const Url& url, const std::function<bool()>& gives_up) : gives_up_(gives_up) {
-    const addrinfo hints{.ai_socktype = SOCK_STREAM};
-    addrinfo* found = nullptr;
-    if (const int error = getaddrinfo(url.host.c_str(), std::to_string(url.port).c_str(), &hints, &found); error != 0)
-      throw std::runtime_error(gai_strerror(error));
-    const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+    const SocketAddresses all = Resolve(url.host, url.port);
     int error = EADDRNOTAVAIL;
-    for (; found != nullptr && error != 0; found = found->ai_next) error = Connect(*found);
+    for (const addrinfo* found = all.get(); found != nullptr && error != 0; found = found->ai_next)
+      error = Connect(*found);
     if (error != 0) FailWith(error);
   }
 

@@ -14,6 +14,7 @@
 
 #include "exporter/http/exchange.h"
 #include "exporter/http/password_check.h"
+#include "exporter/http/resolve.h"
 #include "hooks/process/clocks.h"
 #include "hooks/source/blocked_signals.h"
 #include "hooks/source/prepare_to_throw.h"
@@ -22,36 +23,31 @@ namespace jvm_exporter {
 namespace {
 
 /// Numeric. An empty one stands for IPv6 and IPv4 together.
-std::vector<std::string> HostsOf(const ListenAddress& address) {
+std::vector<std::string> HostsOf(const ListenAddress& address) try {
   if (address.host.empty() || address.host == "::") return {"", "0.0.0.0"};
-  const addrinfo hints{.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(address.host.c_str(), nullptr, &hints, &found); error != 0) {
-    throw std::runtime_error("cannot listen on " + address.ToString() + ": " + gai_strerror(error));
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  const SocketAddresses all = Resolve(address.host, address.port);
   std::vector<std::string> hosts;
-  for (; found != nullptr; found = found->ai_next) {
+  for (const addrinfo* found = all.get(); found != nullptr; found = found->ai_next) {
     std::array<char, NI_MAXHOST> host{};
     getnameinfo(found->ai_addr, found->ai_addrlen, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
     // IPv4 first, as in Java and Go: whoever writes `localhost` expects to be reached at 127.0.0.1.
     hosts.insert(found->ai_family == AF_INET ? hosts.begin() : hosts.end(), host.data());
   }
   return hosts;
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error("cannot listen on " + address.ToString() + ": " + error.what());
 }
 
 /// Binds as a server would, but does not listen, and so keeps no server from the port.
-std::error_code TryToBind(const std::string& host, std::uint16_t port) {
-  const addrinfo hints{.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(host.empty() ? "::" : host.c_str(), std::to_string(port).c_str(), &hints, &found) != 0)
-    return std::make_error_code(std::errc::address_not_available);
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+std::error_code TryToBind(const std::string& host, std::uint16_t port) try {
+  const SocketAddresses found = Resolve(host.empty() ? "::" : host, port);
   const Descriptor probe(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int on = 1, off = 0;
   if (probe) setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
   if (probe && host.empty()) setsockopt(probe.get(), IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof(off));
   return {probe && bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno, std::generic_category()};
+} catch (const std::runtime_error&) {
+  return std::make_error_code(std::errc::address_not_available);
 }
 
 /// Not from mg_get_server_ports, whose list belongs to the accepting thread. IPv4's port is at the same place.

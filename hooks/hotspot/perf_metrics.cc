@@ -33,6 +33,7 @@ std::optional<double> WithShared(const PerfData& perf, std::string_view own, std
 
 void AddPerfMetrics(const PerfData& perf, std::span<const PerfMetric> metrics, Snapshot& out) {
   for (const PerfMetric& metric : metrics) {
+    // One optional<double> for both kinds would draw a false warning from GCC 12 at -Os.
     const auto add = [&](const auto& value) {
       if (!value) return;
       metric.label.empty() ? out.Add(metric.family, {}, *value) : out.Add(metric.family, {metric.label}, *value);

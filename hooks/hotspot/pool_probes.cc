@@ -121,11 +121,6 @@ void PoolProbes::Report() {
   }
 }
 
-void PoolProbes::ReadBetweenPauses(PoolLevels& levels) const noexcept {
-  VmMemory memory;
-  Read(levels, false, memory);
-}
-
 bool PoolProbes::ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept {
   if (!covers_heap_) return false;
   Read(levels, false, memory);
@@ -140,7 +135,10 @@ void PoolProbes::AllowStandIn(bool allowed) {
 bool PoolProbes::StandIn(VmMemory& memory) noexcept {
   // Read within the turn: a level from before the sampler's would re-arm a threshold that it has just seen crossed.
   const std::unique_lock turn(turn_, std::try_to_lock);
-  if (!turn || !CanStandIn()) return false;
+  return turn && CanStandIn() && Sample(memory);
+}
+
+bool PoolProbes::Sample(VmMemory& memory) noexcept {
   PoolSample sample{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
   Read(sample.levels, false, memory);
   if (sample.epoch % 2 != 0 || sample.epoch != heap_.epoch()) return false;

@@ -49,19 +49,20 @@ class PoolProbes {
   /// What PerfData has for the pool, whatever its probe says. For the hook.
   [[nodiscard]] std::optional<Level> ReadPerfData(PoolId pool) const noexcept;
 
-  /// The trusted probes' readings, for the sampler.
-  void ReadBetweenPauses(PoolLevels& levels) const noexcept;
-
-  /// The same for any thread, which keeps `memory`. Returns false unless they cover the whole heap.
+  /// The trusted probes' readings, for any thread, which keeps `memory`. Returns false unless they cover the whole
+  /// heap.
   bool ReadWholeHeap(PoolLevels& levels, VmMemory& memory) const noexcept;
 
   /// A pool takes samples from one thread at a time. The sampler holds this from reading them until it has reported.
   [[nodiscard]] std::unique_lock<std::mutex> TakeTurn() { return std::unique_lock(turn_); }
+  /// For the thread whose turn it is: reports the trusted probes' readings, and returns true, unless a pause comes
+  /// between.
+  bool Sample(VmMemory& memory) noexcept;
   /// For the sampler: lets another thread report the probes in its stead, if they cover the heap's pools and each
   /// agreed at its last check.
   void AllowStandIn(bool allowed);
   [[nodiscard]] bool CanStandIn() const noexcept { return allows_stand_in_; }
-  /// Reports the heap's pools, and returns true, unless that would mean waiting or a pause comes between.
+  /// Takes a turn and a Sample, unless that is not allowed or would mean waiting.
   bool StandIn(VmMemory& memory) noexcept;
 
   void ReadAtStart(PoolLevels& levels) noexcept { ReadAtFinish(levels, false); }

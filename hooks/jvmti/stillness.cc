@@ -23,8 +23,6 @@ constexpr std::pair<std::string_view, std::int64_t> kCounts[] = {{"java.cls.load
                                                                  {"sun.ci.totalCompiles", 128},
                                                                  {"java.threads.live", 10}};
 
-std::uint64_t Mix(std::uint64_t hash, std::uint64_t value) { return (hash ^ value) * 0x100000001b3; }
-
 template <typename T>
 bool Changes(T& seen, T now) {
   return std::exchange(seen, now) != now;
@@ -36,7 +34,7 @@ void Stillness::Watch(const HotSpot* hotspot, PoolProbes* probes) {
   perf_ = hotspot != nullptr ? hotspot->perf() : nullptr;
   if (perf_ != nullptr) safepoints_ = perf_->FindLong("sun.rt.safepoints");
   counts_.reserve(std::size(kCounts));
-  probes_ = probes;
+  lookout_.Watch(probes);
 }
 
 Stillness::Stops Stillness::CountStops() const {
@@ -70,7 +68,7 @@ void Stillness::LookAround(std::uint64_t errand) {
   bool has_changed = Changes(seen_errand_, errand);
   has_changed |= Changes(seen_pauses_, now.other_epochs / 2);
   if (turns_++ % kTurnsInALook == 0) {
-    has_changed |= LookAtHeap();
+    has_changed |= lookout_.Look(!IsChanging());
     has_changed |= LookAtCounts();
   }
   const std::scoped_lock lock(mutex_);
@@ -100,24 +98,6 @@ bool Stillness::LookAtCounts() {
     if (std::abs(now - count.seen) >= count.step) has_changed |= Changes(count.seen, now);
   }
   return has_changed;
-}
-
-bool Stillness::LookAtHeap() {
-  PoolLevels pools;
-  if (probes_ == nullptr || !probes_->ReadWholeHeap(pools, memory_)) return true;
-  std::uint64_t levels = 0;
-  Bytes used = 0;
-  for (const std::optional<Level>& level : pools) {
-    if (!level) continue;
-    levels = Mix(Mix(levels, level->used), level->committed);
-    used += level->used;
-  }
-  const bool has_moved = Changes(seen_levels_, levels);
-  // The end of a concurrent cycle has no pause.
-  const bool was_freed = std::exchange(seen_used_, used) > used && heap_.freeing() != Freeing::kInPauses;
-  levels_are_unreported_ |= has_moved;
-  if (levels_are_unreported_ && !IsChanging()) levels_are_unreported_ = !probes_->StandIn(memory_);
-  return has_moved && (was_freed || !probes_->CanStandIn() || heap_matters_());
 }
 
 void Stillness::Disturb() {

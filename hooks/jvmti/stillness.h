@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "hooks/hotspot/hotspot.h"
-#include "hooks/hotspot/pool_probes.h"
+#include "hooks/jvmti/heap_lookout.h"
 #include "metrics/heap/heap_model.h"
 
 namespace jvm_exporter {
@@ -20,14 +20,14 @@ enum class Stir : std::uint8_t {
   kChange,     ///< What a threshold or an inquiry watches may have changed.
 };
 
-/// Tells when the JVM is at rest. It may be hard at work then: the hook tells all of a young pause, and the canary
-/// reports the heap's probes in the sampler's stead. The signs of change are other pauses, incidents, and HotSpot's
+/// Tells when the JVM is at rest. It may be hard at work then: the hook tells all of a young pause, and the
+/// HeapLookout the rest of the heap. The signs of change are other pauses, incidents, and HotSpot's
 /// counts of classes, compilations and threads. A JVM that lacks one of those, or probes, is never at rest.
 class Stillness {
  public:
-  /// `on_stir` is called under a lock. `heap_matters` says whether an inquiry needs a turn if the heap has moved.
-  Stillness(HeapModel& heap, std::function<void(Stir)> on_stir, std::function<bool()> heap_matters)
-      : heap_(heap), on_stir_(std::move(on_stir)), heap_matters_(std::move(heap_matters)) {}
+  /// `on_stir` is called under a lock. `heap_matters` is for the HeapLookout.
+  Stillness(const HeapModel& heap, std::function<void(Stir)> on_stir, std::function<bool()> heap_matters)
+      : heap_(heap), on_stir_(std::move(on_stir)), lookout_(heap, std::move(heap_matters)) {}
 
   /// Call it before the canary starts. Each must be null or outlive this object.
   void Watch(const HotSpot* hotspot, PoolProbes* probes);
@@ -58,26 +58,21 @@ class Stillness {
 
   [[nodiscard]] Stops CountStops() const;
   bool FindCounts() noexcept;
-  /// Each returns whether it has found a sign of change.
+  /// Returns whether it has found a sign of change.
   bool LookAtCounts();
-  bool LookAtHeap();
   /// Needs the lock.
   void Announce();
 
-  HeapModel& heap_;
+  const HeapModel& heap_;
   const std::function<void(Stir)> on_stir_;
-  const std::function<bool()> heap_matters_;
   const PerfData* perf_ = nullptr;
-  PoolProbes* probes_ = nullptr;
 
   // The canary's own.
   std::optional<PerfValue> safepoints_;
   std::optional<Stops> seen_stops_;
   std::vector<Count> counts_;
-  VmMemory memory_;
-  std::uint64_t seen_errand_ = 0, seen_pauses_ = 0, seen_incidents_ = 0, seen_levels_ = 0;
-  Bytes seen_used_ = 0;
-  bool levels_are_unreported_ = false;
+  HeapLookout lookout_;
+  std::uint64_t seen_errand_ = 0, seen_pauses_ = 0, seen_incidents_ = 0;
   unsigned turns_ = 0;
 
   mutable std::mutex mutex_;

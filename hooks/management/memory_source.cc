@@ -60,9 +60,8 @@ class MemorySource final : public Source {
     if (probes_ == nullptr) return;
     probes_->AllowStandIn(false);
     // The usual reason is a full heap, just when its figures are wanted most. The probes need no room.
-    PoolSample probed{.epoch = heap_.epoch(), .time = std::chrono::system_clock::now()};
-    probes_->ReadBetweenPauses(probed.levels);
-    if (probed.epoch % 2 == 0 && probed.epoch == heap_.epoch()) heap_.Observe(probed);
+    VmMemory memory;
+    probes_->Sample(memory);
   }
 
   void Retire() override {

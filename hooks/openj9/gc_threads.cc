@@ -5,6 +5,7 @@
 #include <chrono>
 #include <string_view>
 
+#include "hooks/jvm/jdk_internals.h"
 #include "metrics/catalog/openj9.h"
 #include "metrics/heap/records.h"
 
@@ -62,11 +63,8 @@ class GcThreads final : public Source {
 std::unique_ptr<Source> ReadGcThreads(const Jni& jni, jobject bean) {
   jclass type = jni.env()->GetObjectClass(bean);
   for (const CpuGetters& getters : kCpuGetters) {
-    try {
+    if (FindMethod(jni, type, getters.main, "()J") != nullptr)
       return std::make_unique<GcThreads>(jni, bean, type, getters);
-    } catch (const JavaError& error) {
-      if (error.what() != std::string_view("java.lang.NoSuchMethodError")) throw;
-    }
   }
   return nullptr;
 }

@@ -48,6 +48,8 @@ constexpr bool IsJvmPool(Role role) { return role <= Role::kOtherNonHeap; }
 struct Level {
   Bytes used = 0;
   Bytes committed = 0;
+
+  bool operator==(const Level&) const = default;
 };
 
 /// An empty field is not known, and is left out of a scrape; kUndefined is known, and is shown.

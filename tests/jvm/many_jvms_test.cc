@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <list>
+#include <nlohmann/json.hpp>
 
+#include "tests/support/credentials.h"
 #include "tests/support/host_exporter.h"
 #include "tests/support/jvm.h"
 #include "tests/support/prometheus.h"
@@ -110,6 +112,31 @@ TEST(Targets, LetPrometheusFollowWorkersThatShareACommandLine) {
   second.Exit();
   await({{low, PidOf(waiting)}});
   EXPECT_EQ(Get(range.ports.front().number(), "/targets").status, 404);
+}
+
+TEST(Targets, HaveHttpsForAnAgentThatStartsWithTlsOrIsGivenIt) {
+  const Certificates files;
+  files.Issue("server");
+  const std::string tls =
+      "tls_server_config: {cert_file: " + files / "server.crt" + ", key_file: " + files / "server.key" + "}";
+  const TempDir folder;
+  const ReservedPort port;
+  Jvm secure(DefaultRuntime(), {.argument = port.address() + ":" + folder.Write("config.yaml", tls)});
+  secure.Run("Workload.ready");
+  Jvm edited(DefaultRuntime(), {.config = "legacy_names: true"});
+  const HostExporter host({secure.process().pid(), edited.process().pid()});
+  host.ScrapeUntil("both JVMs", [](const Scrape& one) { return one.ValuesOf("jvm_process_info", "pid").size() == 2; });
+  const auto await = [&](const Labels& scheme_by_pid) {
+    WaitUntil("the schemes", [&] {
+      Labels seen;
+      for (const nlohmann::json& group : nlohmann::json::parse(Get(host.port().number(), "/targets").body))
+        seen[group["labels"]["pid"]] = group["labels"].value("__scheme__", "http");
+      return seen == scheme_by_pid;
+    });
+  };
+  await({{PidOf(secure), "https"}, {PidOf(edited), "http"}});
+  edited.files().Write("config.yaml", tls);
+  await({{PidOf(secure), "https"}, {PidOf(edited), "https"}});
 }
 
 TEST(Labels, AreOnEverySeriesAsTextAndFollowAnEdit) {

@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <map>
 #include <tuple>
+#include <vector>
 
 #include "tests/support/faults.h"
 #include "tests/support/gc_log.h"
@@ -67,7 +69,7 @@ TEST_P(AJvmAtRest, IsSeenToCrossThresholdsWithoutAPause) {
 using AJvmAtWork = testing::TestWithParam<Runtime>;
 INSTANTIATE_ON(AJvmAtWork, Spread({{8, Gc::kParallel}, {11, Gc::kG1}, {17, Gc::kG1}, {25, Gc::kSerial}}));
 
-TEST_P(AJvmAtWork, RestsThroughYoungPausesAndYetAScrapeIsUpToDate) {
+TEST_P(AJvmAtWork, RestsThroughYoungPausesAndYetCountsEach) {
   Jvm jvm(GetParam(), {.flags = {"-Xmx256m", "-Xmn16m"}, .gc_log = true});
   jvm.Run("Load.serve");
   AwaitRest(jvm, 2);
@@ -80,6 +82,27 @@ TEST_P(AJvmAtWork, RestsThroughYoungPausesAndYetAScrapeIsUpToDate) {
   EXPECT_THAT(Incidents(jvm, "crossing"), testing::IsEmpty());
 }
 
+/// Until the sampler of each of `awake` has had ten more turns than that of `resting`.
+void AwaitMoreTurns(const std::vector<Jvm*>& awake, Jvm& resting) {
+  for (Jvm* jvm : awake) jvm->Run("Load.serve");
+  resting.Run("Load.serve");
+  AwaitRest(resting, 2);
+  const auto turns = [](Jvm& jvm) { return SleepsOf(jvm.process().pid(), "jvmexp-sampler"); };
+  std::map<Jvm*, long> leads;
+  for (Jvm* jvm : awake) leads[jvm] = turns(*jvm) - turns(resting);
+  WaitUntil("ten more turns than at rest", [&] {
+    return std::ranges::all_of(awake, [&](Jvm* jvm) { return turns(*jvm) - turns(resting) >= leads[jvm] + 10; });
+  });
+}
+
+TEST(AtWork, AProbeThatDisagreesWithTheJvmKeepsTheSamplerUp) {
+  const Runtime serial = DefaultRuntime(Gc::kSerial);
+  Jvm misread(serial, {.flags = {"-Xmn16m", TestAgent("vm_structs_agent", "shift=ContiguousSpace::_top")}});
+  Jvm sound(serial, {.flags = {"-Xmn16m"}});
+  AwaitMoreTurns({&misread}, sound);
+  EXPECT_TRUE(Failures(misread.Scrape()).contains("pool_probes"));
+}
+
 TEST(AtWork, AThresholdThatNoProbeCanTestKeepsTheSamplerUp) {
   const auto with = [](const std::string& threshold) -> JvmOptions {
     return {.flags = {"-Xmx256m", "-Xmn16m"}, .config = "thresholds: [{name: near, " + threshold + "}]"};
@@ -87,12 +110,7 @@ TEST(AtWork, AThresholdThatNoProbeCanTestKeepsTheSamplerUp) {
   Jvm moving(DefaultRuntime(Gc::kParallel), with("pool: PS Survivor Space, above: 100%"));
   Jvm near(DefaultRuntime(Gc::kParallel), with("pool: code_cache, above: 8MiB"));
   Jvm far(DefaultRuntime(Gc::kParallel), with("pool: code_cache, above: 200MiB"));
-  for (Jvm* jvm : {&moving, &near, &far}) jvm->Run("Load.serve");
-  AwaitRest(far, 2);
-  const auto turns = [](Jvm& jvm) { return SleepsOf(jvm.process().pid(), "jvmexp-sampler"); };
-  const long of_moving = turns(moving), of_near = turns(near), of_far = turns(far);
-  WaitUntil("ten more turns than at rest",
-            [&] { return std::min(turns(moving) - of_moving, turns(near) - of_near) >= turns(far) - of_far + 10; });
+  AwaitMoreTurns({&moving, &near}, far);
   EXPECT_THAT(Incidents(near, "crossing"), testing::IsEmpty());
 }
 
@@ -133,12 +151,17 @@ TEST(AtRest, ADeadlockThatLeavesNoSignIsFound) {
   EXPECT_EQ(AwaitEvidence(jvm, "deadlock").size(), 2);
 }
 
-TEST(AtWork, AStallAmongYoungPausesIsLookedIntoWhileItLasts) {
+/// Whether the JVM is at work, and so has young pauses.
+using AStall = testing::TestWithParam<bool>;
+INSTANTIATE_TEST_SUITE_P(AtRest, AStall, testing::Bool(),
+                         [](const auto& at_work) { return at_work.param ? "AtWork" : "Idle"; });
+
+TEST_P(AStall, IsLookedIntoWhileItLasts) {
   Jvm jvm(DefaultRuntime(Gc::kSerial),
           {.flags = {"-Xbatch", "-XX:-TieredCompilation", "-XX:-UseCountedLoopSafepoints", "-Xmn16m"}});
   const std::string flag = jvm.files().Write("flag", "0");
-  jvm.Run("Load.serve");
-  AwaitRest(jvm, 2);
+  if (GetParam()) jvm.Run("Load.serve");
+  AwaitRest(jvm, GetParam() ? 2 : 0);
   jvm.Start("Stall.until " + flag);
   WaitUntil("the stall's suspect",
             [&] { return Events(jvm)["jvm"].value("stalled_by", "").find("held up") != std::string::npos; });
