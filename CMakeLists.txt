@@ -29,8 +29,8 @@ foreach(library metrics hooks exporter)
   target_precompile_headers(${library} PRIVATE ${common_headers})
 endforeach()
 
-include(cmake/size.cmake)
 include(cmake/artifacts.cmake)
+include(cmake/size.cmake)
 
 if(JVM_EXPORTER_TESTS)
   enable_testing()

@@ -5,11 +5,12 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
   return()
 endif()
 
-foreach(library hooks exporter yaml civetweb)
-  target_compile_options(${library} PRIVATE -Os)
+foreach(target metrics hooks exporter agent yaml civetweb)
+  target_compile_options(${target} PRIVATE -Os)
 endforeach()
 
 file(GLOB fast_sources
+  metrics/heap/*.cc metrics/incidents/event_store.cc metrics/model/*.cc
   hooks/jvmti/pause_watcher.cc hooks/jvmti/jvm_events.cc hooks/hotspot/*pause*.cc hooks/hotspot/*probe*.cc
   hooks/hotspot/g1_heap.cc hooks/hotspot/perf_data.cc hooks/hotspot/perf_space.cc hooks/hotspot/vm_memory.cc
   hooks/hotspot/vm_operation.cc hooks/evidence/stacks.cc hooks/process/fields.cc hooks/mbeans/wire.cc

@@ -200,7 +200,7 @@ std::vector<Trial> Trials() {
         with(Pauses, Gc::kSerial)}},
       {"start", 21, {with(StartUp, 256), with(StartUp, 128)}},
       {"distress", 3, {Distress}},
-      {.name = "throughput", .rounds = 30, .abreast = Throughput},
+      {.name = "throughput", .rounds = 150, .abreast = Throughput},
       {.name = "tomcat", .rounds = 4, .abreast = TomcatUnderWrk},
   };
 }
