@@ -117,12 +117,7 @@ std::string PendingOperation::Name() const {
   std::string stack, page(kPage, '\0');
   while (stack.size() < 4 * kPage && CopyFrom(bottom + stack.size(), std::as_writable_bytes(std::span(page))))
     stack += page;
-  const std::size_t lead = stack.rfind(VmOperation::kLead);
-  if (lead == std::string::npos) return "";
-  const std::string_view line = stack.c_str() + lead + VmOperation::kLead.size();
-  // That is left of the last one, in a stop that is for none.
-  if (line.ends_with(" done")) return "";
-  return ValidText(line.substr(0, 64));
+  return ValidText(VmOperation::NameIn(stack).substr(0, 64));
 }
 
 }  // namespace jvm_exporter

@@ -144,9 +144,13 @@ TEST(AStall, BySigstopBlamesNoThread) {
   EXPECT_EQ(evidence[0]["kind"], "outside");
 }
 
-TEST(AStall, InsideACollectionNamesThatAndNoThread) {
+using AStallInACollection = testing::TestWithParam<Runtime>;
+INSTANTIATE_ON(AStallInACollection, Runtimes({Gc::kG1}, {8, 11, 17}));
+
+TEST_P(AStallInACollection, NamesThatAndNoThread) {
   const TempDir dir;
-  Jvm jvm(DefaultRuntime(), {.flags = {TestAgent("freeze_agent", dir / "freeze")}});
+  Jvm jvm(GetParam(), {.flags = {TestAgent("freeze_agent", dir / "freeze")}});
+  jvm.Run("Load.crowdSafepoints");
   jvm.Run("Causes.burn");
   dir.Write("freeze", "");
   jvm.Start("Heap.gc 1");

@@ -133,11 +133,11 @@ TEST_P(G1, SeesALeakWithoutPerfDataBeforeAnyFullCollection) {
       {GetParam(),
        {"-Xms256m", "-Xmx256m", "-XX:-UsePerfData", "-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=0"},
        {left},
-       {"Shapes.keep 100", "Heap.gc 3", "Shapes.keep 150", "Heap.gc 3"}});
+       {"Load.crowdSafepoints", "Shapes.keep 100", "Heap.gc 3", "Shapes.keep 150", "Heap.gc 3"}});
   EXPECT_THAT(outcome.log_text, testing::Not(testing::ContainsRegex("Full GC|Pause Full")));
-  EXPECT_EQ(Crossings(outcome.scrapes[1], left.Name()), 0);
-  EXPECT_EQ(Crossings(outcome.scrapes[3], left.Name()), 1);
-  EXPECT_THAT(outcome.scrapes[3].Value(kLive) / kMiB, AllOf(Ge(150), Le(180)));
+  EXPECT_EQ(Crossings(outcome.scrapes[2], left.Name()), 0);
+  EXPECT_EQ(Crossings(outcome.scrapes[4], left.Name()), 1);
+  EXPECT_THAT(outcome.scrapes[4].Value(kLive) / kMiB, AllOf(Ge(150), Le(180)));
 }
 
 TEST_P(G1, CountsEverySpikeThatIsSmallerThanARegion) {
@@ -194,7 +194,7 @@ TEST_P(Shenandoah, CountsFullCollectionsAndNamesTheirCause) {
   const Outcome outcome = Agreed({GetParam(),
                                   {"-Xms256m", "-Xmx256m", "-XX:-ExplicitGCInvokesConcurrent"},
                                   {},
-                                  {"Heap.gc 1", "Shapes.big 70", "Shapes.big 190"}});
+                                  {"Load.crowdSafepoints", "Heap.gc 1", "Shapes.big 70", "Shapes.big 190"}});
   const Scrape& scrape = outcome.scrapes.back();
   EXPECT_GE(scrape.Value("jvm_gc_compactions_total"), 3);
   EXPECT_EQ(scrape.Value("jvm_gc_cause_pauses_total", {{"cause", "System.gc()"}}), 3);

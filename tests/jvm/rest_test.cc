@@ -152,11 +152,11 @@ TEST(AtRest, ADeadlockThatLeavesNoSignIsFound) {
 }
 
 /// Whether the JVM is at work, and so has young pauses.
-using AStall = testing::TestWithParam<bool>;
-INSTANTIATE_TEST_SUITE_P(AtRest, AStall, testing::Bool(),
+using AStallAtRest = testing::TestWithParam<bool>;
+INSTANTIATE_TEST_SUITE_P(On, AStallAtRest, testing::Bool(),
                          [](const auto& at_work) { return at_work.param ? "AtWork" : "Idle"; });
 
-TEST_P(AStall, IsLookedIntoWhileItLasts) {
+TEST_P(AStallAtRest, IsLookedIntoWhileItLasts) {
   Jvm jvm(DefaultRuntime(Gc::kSerial),
           {.flags = {"-Xbatch", "-XX:-TieredCompilation", "-XX:-UseCountedLoopSafepoints", "-Xmn16m"}});
   const std::string flag = jvm.files().Write("flag", "0");

@@ -89,6 +89,7 @@ void Implied::Add(const LoggedCollection& collection, bool alone) {
   }
   old_.push_back(old_after);
   freed_ = freed_ + (Says(collection, "[GC cleanup") ? Range{0, freed.high} : freed);
+  most_freed_ = {std::max(most_freed_.low, freed_.low), std::max(most_freed_.high, freed_.high)};
   FollowOldPool(collection, old_after);
 
   if (!promoted_) return;

@@ -29,6 +29,8 @@ class Implied {
   [[nodiscard]] std::optional<Range> live() const { return live_; }
   /// Without what G1's Cleanup freed on JDK 8, at the least: humongous objects that came meanwhile hide that.
   [[nodiscard]] Range freed() const { return freed_; }
+  /// The highest that this has been, which is what a counter shows.
+  [[nodiscard]] Range most_freed() const { return most_freed_; }
   /// Nothing where the log does not say.
   [[nodiscard]] std::optional<Range> promoted() const { return promoted_; }
   [[nodiscard]] Range Crossings(const Limit& limit) const;
@@ -41,7 +43,7 @@ class Implied {
   double region_size_;
   std::vector<Range> heap_, old_, left_;
   std::optional<Range> live_, window_, promoted_ = Range{};
-  Range freed_;
+  Range freed_, most_freed_;
   bool cycle_was_aborted_ = false;
 };
 

@@ -135,7 +135,7 @@ class Verdict {
       Expect("allocated bytes", allocated, {0, by_workload.high * 1.05});
     }
     if (frees_in_pauses() && !blurred()) {
-      Expect("freed bytes", freed, NotNegative(implied.freed()).Widened(outcome_.log.region_size));
+      Expect("freed bytes", freed, implied.most_freed().Widened(outcome_.log.region_size));
     } else if (allocated && plan_.runtime.jdk.version > 8) {
       const double used = scrape.Value("jvm_memory_used_bytes", {{"area", "heap"}});
       Expect("freed bytes", freed, {by_workload.low - used - 4 * kMiB, by_workload.high});

@@ -43,6 +43,22 @@ public final class Load {
     }
   }
 
+  /** Asks for safepoints from several threads at once, so that JDK 8 and 11 do several operations in one. */
+  public static void crowdSafepoints() throws InterruptedException {
+    Thread[] threads = new Thread[4];
+    for (int i = 0; i < threads.length; i++) {
+      threads[i] = new Thread(() -> {
+        for (int dumps = 0; dumps < 40; dumps++) {
+          Thread.getAllStackTraces();
+        }
+      });
+      threads[i].start();
+    }
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+
   /** MiB a second. */
   public static double allocationRate(int millis) throws InterruptedException {
     long start = System.nanoTime();
