@@ -60,27 +60,31 @@ void ThreadInquiry::Pursue(const Turn& turn) {
   for (int i = 0; i < turn.skipped; ++i) added = std::max(added, trend_.Observe(trend_.latest()));
   added = std::max(added, trend_.Observe(*count));
   WatchStarts(trend_.IsRising());
-  std::vector<std::uint64_t> incidents;
   for (const Event& incident : turn.news) {
-    if (RanOutOf(incident, "threads") && *count > at_start_ + kCreep) incidents.push_back(incident.sequence);
+    if (RanOutOf(incident, "threads") && *count > at_start_ + kCreep) waiting_.insert(incident.sequence);
   }
-  if (!added && incidents.empty()) return;
+  if (!added && waiting_.empty()) return;
+  if (added) surge_ = added;
   const auto raise = [&] {
-    if (added) incidents.push_back(scene_.Raise(ThreadGrowthEvent{*count, *added}));
+    if (added) waiting_.insert(scene_.Raise(ThreadGrowthEvent{*count, *added}));
   };
+  // Any full collection leaves the room in doubt until the next turn.
+  if (!threads_ && scene_.metrics.heap().IsFull()) return raise();
+  const std::optional<std::int64_t> surge = std::exchange(surge_, std::nullopt);
   // Before the incident shows, so that it shows with them.
   try {
-    if (added || !suspects_ || turn.now - investigated_ > std::chrono::minutes(1)) {
-      suspects_ = std::make_shared<const Suspects>(Investigate(turn.jni, *count, added.value_or(*count - at_start_)));
+    if (surge || !suspects_ || turn.now - investigated_ > std::chrono::minutes(1)) {
+      suspects_ = std::make_shared<const Suspects>(Investigate(turn.jni, *count, surge.value_or(*count - at_start_)));
       investigated_ = turn.now;
     }
   } catch (const std::exception&) {
     // The trend tells of it only once.
     raise();
+    waiting_.clear();
     throw;
   }
   raise();
-  for (const std::uint64_t sequence : incidents) {
+  for (const std::uint64_t sequence : std::exchange(waiting_, {})) {
     if (sequence != 0) scene_.metrics.casebook().Attach(sequence, suspects_);
   }
 }
@@ -102,7 +106,6 @@ void ThreadInquiry::OnStart(JNIEnv* env, jthread thread) {
 }
 
 Suspects ThreadInquiry::Investigate(Jni& jni, std::int64_t all, std::int64_t all_added) {
-  if (!threads_ && scene_.metrics.heap().IsFull()) return {};
   if (!threads_) threads_.emplace(jni);
   // Ids rise, so the threads that were added are those with the highest.
   std::vector<ThreadId> ids;

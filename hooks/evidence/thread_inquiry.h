@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "hooks/evidence/inquiry.h"
@@ -58,6 +59,9 @@ class ThreadInquiry final : public Inquiry {
   Scene scene_;
   std::int64_t at_start_;
   ThreadTrend trend_;
+  /// Incidents that have no suspects yet, and the threads that the last surge among them added.
+  std::set<std::uint64_t> waiting_;
+  std::optional<std::int64_t> surge_;
   std::shared_ptr<const Suspects> suspects_;
   Clock::time_point investigated_;
   std::optional<JavaThreads> threads_;

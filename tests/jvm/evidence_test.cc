@@ -144,6 +144,18 @@ TEST(AStall, BySigstopBlamesNoThread) {
   EXPECT_EQ(evidence[0]["kind"], "outside");
 }
 
+TEST(ThreadsThatGrow, WhileTheHeapIsFullAreNamedOnceThereIsRoom) {
+  Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx64m"}});
+  jvm.Run("Heap.retain 50");
+  EXPECT_THROW(jvm.Run("Shapes.big 100"), std::runtime_error);
+  jvm.Run("Causes.pollers 450");
+  WaitUntil("the incident", [&] { return !Incidents(jvm, "thread_growth").empty(); });
+  EXPECT_FALSE(Incidents(jvm, "thread_growth").at(0).contains("evidence"));
+  jvm.Run("Heap.release");
+  jvm.Run("Heap.gc 1");
+  EXPECT_EQ(AwaitEvidence(jvm, "thread_growth").at(0)["thread"], "poller");
+}
+
 using AStallInACollection = testing::TestWithParam<Runtime>;
 INSTANTIATE_ON(AStallInACollection, Runtimes({Gc::kG1}, {8, 11, 17}));
 
