@@ -36,6 +36,8 @@ std::vector<LoggedJvm> ReadVerboseGcFiles(const std::vector<std::string>& paths,
   std::vector<LoggedJvm> jvms;
   for (const auto& [name, files] : sets) {
     RotatedLog log(thresholds);
+    // The first call only finds the newest file.
+    log.CatchUp(files);
     if (const auto problems = log.CatchUp(files); !problems.empty()) throw std::runtime_error(problems.front());
     log.Finish();
     jvms.push_back({name, log.metrics(), log.understood()});
@@ -52,7 +54,7 @@ void VerboseGcFollower::Configure(std::vector<std::string> globs, std::vector<Th
   for (auto& [name, log] : logs_) log.SetThresholds(thresholds_);
 }
 
-std::vector<std::string> VerboseGcFollower::Poll() {
+std::set<std::string> VerboseGcFollower::CatchUp() {
   std::set<std::string> problems;
   LogSets sets;
   for (const std::string& glob : globs_) {
@@ -64,13 +66,21 @@ std::vector<std::string> VerboseGcFollower::Poll() {
   }
 
   std::erase_if(logs_, [&sets](const auto& log) { return !sets.contains(log.first); });
-  std::vector<LoggedJvm> jvms;
   for (const auto& [name, paths] : sets) {
     RotatedLog& log = logs_.try_emplace(name, thresholds_).first->second;
     std::ranges::move(log.CatchUp(paths), std::inserter(problems, problems.end()));
+  }
+  return problems;
+}
+
+std::vector<std::string> VerboseGcFollower::Poll() {
+  std::set<std::string> problems = CatchUp();
+  if (std::ranges::any_of(logs_, [](const auto& log) { return log.second.behind(); })) problems = CatchUp();
+
+  std::vector<LoggedJvm> jvms;
+  for (const auto& [name, log] : logs_) {
     if (log.begun()) jvms.push_back({name, log.metrics()});
   }
-
   std::vector<std::string> news;
   std::ranges::set_difference(problems, problems_, std::back_inserter(news));
   problems_ = std::move(problems);

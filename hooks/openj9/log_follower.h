@@ -47,6 +47,9 @@ class VerboseGcFollower {
   [[nodiscard]] std::vector<LoggedJvm> Jvms() const;
 
  private:
+  /// Lists the logs and reads them. Returns every problem.
+  std::set<std::string> CatchUp();
+
   std::vector<std::string> globs_;
   std::vector<ThresholdSpec> thresholds_;
   std::map<std::string, RotatedLog> logs_;

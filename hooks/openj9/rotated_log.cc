@@ -25,7 +25,6 @@ std::vector<std::string> RotatedLog::CatchUp(const std::set<std::string>& paths)
     }
   };
 
-  // All are identified before any is read: if the JVM has begun a file, it has finished the one before.
   std::multimap<FirstTag, std::string> present;
   std::set<ino_t> inodes;
   for (const std::string& path : paths) {
@@ -36,7 +35,11 @@ std::vector<std::string> RotatedLog::CatchUp(const std::set<std::string>& paths)
     });
   }
   Forget(present, inodes, problems.empty());
-  for (const auto& file : present) attempt([&] { ReadNews(file.second, file.first); });
+  for (const auto& file : present) {
+    if (file.first <= newest_) attempt([&] { ReadNews(file.second, file.first); });
+  }
+  behind_ = !present.empty() && present.rbegin()->first > newest_;
+  if (!present.empty()) newest_ = present.rbegin()->first;
   events_.Publish();
   return problems;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,12 +20,16 @@ class RotatedLog {
   void SetThresholds(const std::vector<ThresholdSpec>& thresholds) { metrics_->heap().SetThresholds(thresholds); }
 
   /// Reads what is new in the files, oldest content first. Returns a sentence for each that could not be read.
+  /// A file that is newer than all that the last call saw is left for the next, whose paths must be listed afresh: the
+  /// JVM may have written a whole file before it, behind our back, while we listed and identified the others.
   std::vector<std::string> CatchUp(const std::set<std::string>& paths);
 
   /// Says that nothing more will be written.
   void Finish();
 
   [[nodiscard]] std::shared_ptr<const JvmMetrics> metrics() const { return metrics_; }
+  /// Whether a file was left for the next CatchUp.
+  [[nodiscard]] bool behind() const { return behind_; }
   /// Whether any of the files has had a stanza.
   [[nodiscard]] bool begun() const { return begun_; }
   /// Whether one of those was in the format that we read.
@@ -47,6 +52,9 @@ class RotatedLog {
   std::shared_ptr<JvmMetrics> metrics_;
   VerboseEvents events_;
   std::map<FirstTag, Cursor> cursors_;
+  /// The newest that the last CatchUp saw. All before it were finished by then.
+  std::optional<FirstTag> newest_;
+  bool behind_ = false;
   bool begun_ = false;
 };
 

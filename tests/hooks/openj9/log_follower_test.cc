@@ -80,6 +80,27 @@ class LogFollower : public testing::Test {
     EXPECT_EQ(scrape.Value(kMalformed), 0);
   }
 
+  /// The writer stays two files short of overwriting what is unread. Neither sleeps, so polls fall within rotations.
+  void FollowAWriterOnAnotherThread(int files, int cycles) {
+    constexpr int kCount = 400;
+    std::atomic<int> seen = 0;
+    const std::jthread writing([&](const std::stop_token& stop) {
+      RotatingWriter writer(log_, files, cycles);
+      for (int written = 0; written < kCount; ++written) {
+        while (written - seen >= (files - 2) * cycles && !stop.stop_requested()) std::this_thread::yield();
+        writer.WritePause();
+      }
+    });
+    WaitUntil("every pause", [&] {
+      for (int i = 0; i < 10; ++i) {
+        follower_.Poll();
+        for (const LoggedJvm& jvm : follower_.Jvms()) seen = static_cast<int>(Scrape(*jvm.metrics).Sum(kPauses));
+      }
+      return seen >= kCount;
+    });
+    ExpectEachOnceAndInOrder(kCount);
+  }
+
   TempDir dir_;
   std::string log_ = dir_ / "gc.log";
   VerboseGcFollower follower_{{dir_ / "*"}, {{"left", "old", ThresholdKind::kCollectionUsage, Bytes{500}}}};
@@ -97,22 +118,26 @@ TEST_F(LogFollower, CountsEachPauseOnceThroughRotationAndTruncation) {
   ExpectEachOnceAndInOrder(written);
 }
 
-TEST_F(LogFollower, KeepsUpWithAWriterOnAnotherThread) {
-  constexpr int kCount = 400;
-  std::atomic<int> seen = 0;
-  const std::jthread writing([&] {
-    RotatingWriter writer(log_, 4, 5);
-    for (int written = 0; written < kCount; ++written) {
-      WaitUntil("the follower", [&] { return written - seen < 10; });
-      writer.WritePause();
-    }
-  });
-  WaitUntil("every pause", [&] {
-    // Polls in bursts, so that some fall in the middle of a rotation.
-    for (int i = 0; i < 10; ++i) seen = static_cast<int>(PausesAfterPoll(follower_)["gc.log"]);
-    return seen >= kCount;
-  });
-  ExpectEachOnceAndInOrder(kCount);
+TEST_F(LogFollower, KeepsUpWithAWriterOnAnotherThread) { FollowAWriterOnAnotherThread(4, 5); }
+
+TEST_F(LogFollower, KeepsUpWithAWriterThatBeginsAFileForEachPause) { FollowAWriterOnAnotherThread(9, 1); }
+
+TEST_F(LogFollower, DoesNotReadAFileBeforeOneThatWasBegunAfterTheFolderWasListed) {
+  RotatedLog log({{"left", "old", ThresholdKind::kCollectionUsage, Bytes{500}}});
+  RotatingWriter writer(log_, 3, 1);
+  writer.WritePause();
+  std::set<std::string> listed{log_ + ".001", log_ + ".002"};
+  for (int i = 0; i < 2; ++i) log.CatchUp(listed);
+  // It fills the second and a third, and writes over the first.
+  writer.WritePause();
+  writer.WritePause();
+  Append(log_ + ".001", GlobalPause(900, 100, 99));
+  log.CatchUp(listed);
+  listed.insert(log_ + ".003");
+  log.CatchUp(listed);
+  const Scrape scrape(*log.metrics());
+  EXPECT_EQ(scrape.Value(kPauses), 4);
+  EXPECT_EQ(scrape.Value("jvm_memory_pool_collection_used_bytes"), 100);
 }
 
 TEST_F(LogFollower, ReadsASetThatHasWrappedInTheOrderWritten) {
