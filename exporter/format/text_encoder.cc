@@ -1,10 +1,8 @@
 #include "exporter/format/text_encoder.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
-#include <deque>
 #include <memory_resource>
 #include <string_view>
 #include <unordered_map>
@@ -18,11 +16,8 @@ namespace {
 
 using prometheus::ClientMetric;
 
-enum class Suffix : std::uint8_t { kNone, kCount, kSum, kBucket };
-constexpr auto kSuffixes = std::to_array<std::string_view>({"", "_count", "_sum", "_bucket"});
-
-/// Series come JVM by JVM, and are written family by family. Until then each keeps only what is its own, without the
-/// family's name and the JVM's labels, which are most of the text.
+/// Series come JVM by JVM, and are written family by family. Each family's lines are freed as soon as they have been
+/// copied to the result, so that the text of thousands of JVMs is never there twice.
 class TextEncoder final : public Encoder {
  public:
   explicit TextEncoder(bool open_metrics) : open_metrics_(open_metrics) {
@@ -37,7 +32,7 @@ class TextEncoder final : public Encoder {
       last_labels_.assign(labels.begin(), labels.end());
       TextWriter text(0);
       text.Labels(labels);
-      jvms_.push_back(std::move(text).Take());
+      jvm_ = std::move(text).Take();
     }
     for (const ClientMetric& one : series) AddSeries(lines, one);
   }
@@ -51,16 +46,16 @@ class TextEncoder final : public Encoder {
   std::string Finish() override {
     constexpr std::size_t kMetadataWords = 48;
     constexpr std::size_t kUsualValue = 16;
-    std::size_t size = own_.size() + shared_size_;
+    std::size_t size = 0;
     for (const Lines& lines : families_) {
-      size += kMetadataWords + 3 * lines.name.size() + lines.help.size();
+      size += kMetadataWords + 3 * lines.name.size() + lines.help.size() + lines.text.size();
       if (lines.whole != nullptr)
         size += lines.whole->labels.size() + lines.values.size() * (lines.name.size() + kUsualValue);
     }
     TextWriter out(size);
-    for (const Lines& lines : families_) {
+    for (Lines& lines : families_) {
       WriteMetadata({lines.name, lines.type, {}, lines.help}, out);
-      for (std::uint32_t at = lines.first; at != kNoSample; at = samples_[at].next) Write(lines, samples_[at], out);
+      out.Text(std::move(lines.text).Take());
       if (lines.whole != nullptr) WriteWhole(*lines.whole, lines.values, out);
     }
     if (open_metrics_) out.Text("# EOF\n");
@@ -68,23 +63,13 @@ class TextEncoder final : public Encoder {
   }
 
  private:
-  static constexpr std::size_t kUsualFamilies = 200, kUsualOwnText = 16 << 10;
-  static constexpr std::uint32_t kNoSample = UINT32_MAX;
-
-  struct Sample {
-    /// Of the same family.
-    std::uint32_t next;
-    /// Its labels, a closing brace if it has any, and its value, in `own_`.
-    std::uint32_t begin, size;
-    std::uint32_t jvm : 28;
-    std::uint32_t suffix : 2;
-  };
+  static constexpr std::size_t kUsualFamilies = 200, kUsualLines = 256;
 
   struct Lines {
     std::string_view name;
     Type type;
     std::string_view help;
-    std::uint32_t first = kNoSample, last = kNoSample;
+    TextWriter text{kUsualLines};
     const SeriesList* whole = nullptr;
     std::span<const double> values{};
   };
@@ -96,23 +81,23 @@ class TextEncoder final : public Encoder {
 
   void AddSeries(Lines& lines, const ClientMetric& series) {
     const auto add_totals = [&](const auto& totals) {
-      AddSample(lines, Suffix::kCount, series, static_cast<double>(totals.sample_count));
-      AddSample(lines, Suffix::kSum, series, totals.sample_sum);
+      AddSample(lines, "_count", series, static_cast<double>(totals.sample_count));
+      AddSample(lines, "_sum", series, totals.sample_sum);
     };
     const auto add_bucket = [&](double bound, std::uint64_t count) {
-      AddSample(lines, Suffix::kBucket, series, static_cast<double>(count), "le", bound);
+      AddSample(lines, "_bucket", series, static_cast<double>(count), "le", bound);
     };
     switch (lines.type) {
       case Type::kCounter:
-        return AddSample(lines, Suffix::kNone, series, series.counter.value);
+        return AddSample(lines, "", series, series.counter.value);
       case Type::kGauge:
       case Type::kInfo:
-        return AddSample(lines, Suffix::kNone, series, series.gauge.value);
+        return AddSample(lines, "", series, series.gauge.value);
       case Type::kUntyped:
-        return AddSample(lines, Suffix::kNone, series, series.untyped.value);
+        return AddSample(lines, "", series, series.untyped.value);
       case Type::kSummary:
         for (const auto& [quantile, value] : series.summary.quantile)
-          AddSample(lines, Suffix::kNone, series, value, "quantile", quantile);
+          AddSample(lines, "", series, value, "quantile", quantile);
         return add_totals(series.summary);
       case Type::kHistogram:
         for (const ClientMetric::Bucket& bucket : series.histogram.bucket) {
@@ -124,41 +109,25 @@ class TextEncoder final : public Encoder {
   }
 
   /// A bucket or a quantile has one more label, whose value is `bound`.
-  void AddSample(Lines& lines, Suffix suffix, const ClientMetric& series, double value, std::string_view label = "",
-                 double bound = 0) {
-    const std::size_t begin = own_.size();
-    own_.Labels(series.label);
+  void AddSample(Lines& lines, std::string_view suffix, const ClientMetric& series, double value,
+                 std::string_view label = "", double bound = 0) const {
+    TextWriter& out = lines.text;
+    out.Text(lines.name, suffix);
+    char before = '{';
+    if (!jvm_.empty()) out.Text(std::exchange(before, ','), jvm_);
+    if (!series.label.empty()) {
+      out.Text(std::exchange(before, ','));
+      out.Labels(series.label);
+    }
     if (!label.empty()) {
-      own_.Text(series.label.empty() ? "" : ",", label, "=\"");
-      own_.Number(bound);
+      out.Text(std::exchange(before, ','), label, "=\"");
+      out.Number(bound);
       // OpenMetrics wants 1.0. The same in both formats keeps a series the same when a scraper changes format.
-      own_.Text(std::abs(bound) <= TextWriter::kLargestExactInteger && bound == std::trunc(bound) ? ".0\"" : "\"");
+      out.Text(std::abs(bound) <= TextWriter::kLargestExactInteger && bound == std::trunc(bound) ? ".0\"" : "\"");
     }
-    if (own_.size() != begin) own_.Text('}');
-    own_.Text(' ');
-    own_.Number(value);
-    own_.Text('\n');
-
-    const auto at = static_cast<std::uint32_t>(samples_.size());
-    samples_.push_back({kNoSample, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(own_.size() - begin),
-                        static_cast<std::uint32_t>(jvms_.size() - 1), static_cast<std::uint32_t>(suffix)});
-    (lines.first == kNoSample ? lines.first : samples_[lines.last].next) = at;
-    lines.last = at;
-    shared_size_ += lines.name.size() + kSuffixes[static_cast<std::size_t>(suffix)].size() + jvms_.back().size() + 2;
-  }
-
-  void Write(const Lines& lines, const Sample& sample, TextWriter& out) const {
-    const std::string_view own = own_.view().substr(sample.begin, sample.size);
-    const std::string& jvm = jvms_[sample.jvm];
-    const bool has_own_labels = own.front() != ' ';
-    out.Text(lines.name);
-    if (sample.suffix != 0) out.Text(kSuffixes[sample.suffix]);
-    if (!jvm.empty()) {
-      out.Text('{', jvm, has_own_labels ? ',' : '}');
-    } else if (has_own_labels) {
-      out.Text('{');
-    }
-    out.Text(own);
+    out.Text(before == ',' ? "} " : " ");
+    out.Number(value);
+    out.Text('\n');
   }
 
   static void WriteWhole(const SeriesList& family, std::span<const double> values, TextWriter& out) {
@@ -193,13 +162,9 @@ class TextEncoder final : public Encoder {
   std::vector<Lines> families_;
   std::pmr::monotonic_buffer_resource arena_{kUsualFamilies * 64};
   std::pmr::unordered_map<std::string_view, std::size_t> by_name_{&arena_};
-  std::deque<Sample> samples_;
-  TextWriter own_{kUsualOwnText};
-  /// The labels in front of a series' own, as text; and the last of them as they were given.
-  std::vector<std::string> jvms_{""};
+  /// The labels in front of a series' own, as text and as they were given.
+  std::string jvm_;
   std::vector<Label> last_labels_;
-  /// What the samples take beside `own_`, at most.
-  std::size_t shared_size_ = 0;
 };
 
 template <bool kIsOpenMetrics>

@@ -18,7 +18,7 @@ class TextWriter {
  public:
   static constexpr double kLargestExactInteger = 0x1p53;
 
-  explicit TextWriter(std::size_t room) : bytes_(room, '\0') {}
+  explicit TextWriter(std::size_t room) { bytes_.reserve(room); }
 
   void Text(const auto&... parts) { (Put(parts), ...); }
 
@@ -59,7 +59,6 @@ class TextWriter {
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] std::string_view view() const { return {bytes_.data(), size_}; }
 
   std::string Take() && {
     bytes_.resize(size_);
@@ -68,7 +67,10 @@ class TextWriter {
 
  private:
   char* Room(std::size_t wanted) {
-    if (bytes_.size() - size_ < wanted) bytes_.resize(size_ + size_ / 4 + wanted);
+    // By a page at most, since what is reserved takes no memory until it is cleared.
+    constexpr std::size_t kPage = 4096;
+    if (bytes_.size() - size_ < wanted)
+      bytes_.resize(std::clamp(bytes_.capacity(), size_ + wanted, size_ + wanted + kPage));
     return bytes_.data() + size_;
   }
 
