@@ -80,6 +80,7 @@ PerfHeap::PerfHeap(const PerfData& perf, const CollectorRules* rules, HeapModel&
     model.SetLimits(pools_.back().id, limits);
     if (rule.role == Role::kOld) old_ = pools_.back().id;
   };
+  pools_.reserve(rules_.pools.size() + MetaspaceRules().size());
   for (const PoolRule& rule : rules_.pools) add(rule, JdkVersion(perf) <= rules_.fresh_until_jdk);
   for (const PoolRule& rule : MetaspaceRules()) add(rule, rules_.freeing == Freeing::kNever);
   model.SetLimits(HeapModel::kHeap, {.max = HeapMax(perf, model, pools_)});

@@ -1,7 +1,6 @@
 #include "metrics/heap/heap_model.h"
 
 #include <algorithm>
-#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -39,7 +38,8 @@ std::optional<std::size_t> IndexOf(const List& list, std::string_view name) {
 }  // namespace
 
 HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_capacity, Watched watched)
-    : watched_(watched), events_(event_capacity, watched), specs_(std::move(thresholds)) {
+    : watched_(watched), events_(event_capacity, watched) {
+  SetThresholds(std::move(thresholds));
   AddPool("heap", Role::kHeap);
   AddPool("nonheap", Role::kNonHeap);
   AddPool("code_cache", Role::kCodeCache);
@@ -47,28 +47,20 @@ HeapModel::HeapModel(std::vector<ThresholdSpec> thresholds, std::size_t event_ca
 
 void HeapModel::SetThresholds(std::vector<ThresholdSpec> thresholds) {
   const std::scoped_lock lock(adding_);
-  specs_ = std::move(thresholds);
-  for (const auto& pool : pools_.all()) GiveThresholds(*pool);
+  thresholds.shrink_to_fit();
+  specs_ = std::make_shared<const std::vector<ThresholdSpec>>(std::move(thresholds));
+  for (const auto& pool : pools_.all()) pool->thresholds().SetSpecs(specs_);
 }
 
 std::vector<ThresholdSpec> HeapModel::threshold_specs() const {
   const std::scoped_lock lock(adding_);
-  return specs_;
-}
-
-void HeapModel::GiveThresholds(PoolState& pool) const {
-  std::vector<ThresholdSpec> matching;
-  std::ranges::copy_if(specs_, std::back_inserter(matching),
-                       [&](const ThresholdSpec& spec) { return spec.Matches(pool.name(), pool.role()); });
-  pool.thresholds().SetSpecs(std::move(matching));
+  return *specs_;
 }
 
 PoolId HeapModel::AddPool(std::string_view name, Role role) {
   const std::scoped_lock lock(adding_);
   if (const auto known = IndexOf(pools_, name)) return *known;
-  auto pool = std::make_unique<PoolState>(std::string(name), role, events_);
-  GiveThresholds(*pool);
-  return pools_.Add(std::move(pool));
+  return pools_.Add(std::make_unique<PoolState>(std::string(name), role, specs_, events_));
 }
 
 CollectorId HeapModel::AddCollector(std::string_view name, bool pauses) {

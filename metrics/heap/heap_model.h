@@ -149,14 +149,11 @@ class HeapModel final : public Scrapeable {
   void FollowRemarks(Reach reach, const PoolLevels& after, const Sighting& sighting) noexcept;
   void CountBytes(const Pause& pause, const PoolLevels& after) noexcept;
 
-  /// Needs the lock.
-  void GiveThresholds(PoolState& pool) const;
-
   const Watched watched_;
   EventStore events_;
   Registry registry_;
   mutable std::mutex adding_;
-  std::vector<ThresholdSpec> specs_;
+  SharedSpecs specs_;
   AppendOnly<PoolState, kMaxPools> pools_;
   AppendOnly<CollectorState, 12> collectors_;
   AppendOnly<std::function<void()>, 1> backlog_;

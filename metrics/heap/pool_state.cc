@@ -40,8 +40,11 @@ constexpr std::size_t Slot(Reporter by) { return static_cast<std::size_t>(by); }
 
 }  // namespace
 
-PoolState::PoolState(std::string name, Role role, EventStore& events)
-    : name_(std::move(name)), role_(role), thresholds_(name_, role, events) {}
+PoolState::PoolState(std::string name, Role role, SharedSpecs specs, EventStore& events)
+    : name_(std::move(name)),
+      thresholds_(name_, role, std::move(specs), events),
+      role_(role),
+      footprint_(role == Role::kMetaspace ? std::make_unique<MetaspaceFootprint>() : nullptr) {}
 
 void PoolState::SetLimits(Limits limits, bool collected) {
   init_ = limits.init.value_or(kUnknown);
@@ -69,7 +72,7 @@ void PoolState::Retire() {
 }
 
 [[gnu::hot]] void PoolState::TestUsage(Level level, Margin margin, const Sighting& sighting) noexcept {
-  const Bytes footprint = role_ == Role::kMetaspace ? footprint_.Observe(level, sighting.epoch) : level.used;
+  const Bytes footprint = footprint_ ? footprint_->Observe(level, sighting.epoch) : level.used;
   thresholds_.Observe(ThresholdKind::kUsage, {level.used, footprint, margin}, sighting.epoch, sighting.time);
 }
 

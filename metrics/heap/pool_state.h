@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -30,7 +31,7 @@ struct Sighting {
 /// All that is `noexcept` is safe inside a GC pause.
 class PoolState final : public Scrapeable {
  public:
-  PoolState(std::string name, Role role, EventStore& events);
+  PoolState(std::string name, Role role, SharedSpecs specs, EventStore& events);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Role role() const { return role_; }
@@ -74,7 +75,7 @@ class PoolState final : public Scrapeable {
   [[nodiscard]] std::optional<Bytes> live() const noexcept { return Known(live_); }
 
   /// Of Metaspace alone: how much of its limit is taken.
-  [[nodiscard]] Bytes footprint() const noexcept { return footprint_.latest(); }
+  [[nodiscard]] Bytes footprint() const noexcept { return footprint_ ? footprint_->latest() : 0; }
 
   void AddTo(Snapshot& out) const override;
 
@@ -99,7 +100,6 @@ class PoolState final : public Scrapeable {
   void AddPeaks(Bytes used, Snapshot& out) const;
 
   std::string name_;
-  Role role_;
   PoolThresholds thresholds_;
   std::atomic<Bytes> init_ = kUnknown;
   std::atomic<Bytes> max_ = kUnknown;
@@ -107,6 +107,7 @@ class PoolState final : public Scrapeable {
   ByReporter<Stamped> collected_;
   ByReporter<Peak> peak_;
   RecentMax recent_peak_;
+  Role role_;
   std::atomic<bool> seen_at_pause_start_ = false;
   std::atomic<bool> retired_ = false;
   std::atomic<Bytes> lagging_ = kUnknown;
@@ -116,7 +117,8 @@ class PoolState final : public Scrapeable {
   std::atomic<Bytes> before_collection_ = kUnknown;
   std::atomic<Bytes> live_ = kUnknown;
   std::atomic<Bytes> lowest_since_remark_ = kUnknown;
-  MetaspaceFootprint footprint_;
+  /// Null in any other pool.
+  std::unique_ptr<MetaspaceFootprint> footprint_;
 };
 
 }  // namespace jvm_exporter

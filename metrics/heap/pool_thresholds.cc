@@ -17,7 +17,7 @@ bool IsSame(const ThresholdSpec& one, const ThresholdSpec& other) {
 
 }  // namespace
 
-void PoolThresholds::SetSpecs(std::vector<ThresholdSpec> specs) {
+void PoolThresholds::SetSpecs(SharedSpecs specs) {
   const std::scoped_lock lock(mutex_);
   specs_ = std::move(specs);
   Update();
@@ -39,7 +39,7 @@ void PoolThresholds::SetExactness(Exactness exactness) {
 }
 
 std::optional<Bytes> PoolThresholds::LimitOf(const ThresholdSpec& spec) const {
-  if (!bounds_) return std::nullopt;
+  if (!bounds_ || !spec.Matches(pool_, role_)) return std::nullopt;
   const bool collected = bounds_->collected;
   const bool applies = spec.kind == ThresholdKind::kUsage ? !(spec.is_default && collected) : collected;
   return applies ? spec.LimitFor(bounds_->max, heap_) : std::nullopt;
@@ -49,7 +49,7 @@ void PoolThresholds::Update() {
   up_to_date_ = false;
   // First, because a threshold that has changed has the same series as the one that replaces it.
   DropLapsed();
-  for (const ThresholdSpec& spec : specs_) {
+  for (const ThresholdSpec& spec : *specs_) {
     const std::optional<Bytes> limit = LimitOf(spec);
     if (!limit) continue;
     const auto known = std::ranges::find_if(in_force_, [&](const InForce& one) { return IsSame(one.spec, spec); });
@@ -66,7 +66,7 @@ void PoolThresholds::DropLapsed() {
   for (auto next = in_force_.begin(); next != in_force_.end();) {
     const auto threshold = next++;
     const auto keeps_it = [&](const ThresholdSpec& spec) { return IsSame(spec, threshold->spec) && LimitOf(spec); };
-    if (std::ranges::none_of(specs_, keeps_it)) lapsed.splice(lapsed.end(), in_force_, threshold);
+    if (std::ranges::none_of(*specs_, keeps_it)) lapsed.splice(lapsed.end(), in_force_, threshold);
   }
   if (lapsed.empty()) return;
   try {

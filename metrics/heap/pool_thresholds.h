@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string_view>
@@ -17,6 +18,9 @@
 #include "metrics/model/replaceable.h"
 
 namespace jvm_exporter {
+
+/// All of a JVM's thresholds, for each of its pools.
+using SharedSpecs = std::shared_ptr<const std::vector<ThresholdSpec>>;
 
 /// Whether a pool is watched so closely that no crossing of each kind can be missed.
 struct Exactness {
@@ -47,10 +51,11 @@ class PoolThresholds final : public Scrapeable {
   };
 
   /// `pool` and `events` must outlive this object.
-  PoolThresholds(std::string_view pool, Role role, EventStore& events) : pool_(pool), role_(role), events_(events) {}
+  PoolThresholds(std::string_view pool, Role role, SharedSpecs specs, EventStore& events)
+      : pool_(pool), events_(events), specs_(std::move(specs)), role_(role) {}
 
-  /// Replaces the thresholds. One that has not changed keeps its count.
-  void SetSpecs(std::vector<ThresholdSpec> specs);
+  /// Replaces the thresholds with those that match this pool. One that has not changed keeps its count.
+  void SetSpecs(SharedSpecs specs);
 
   /// Works out the limits. Without bounds no threshold is tested or shown.
   void SetBounds(std::optional<Bounds> bounds);
@@ -89,18 +94,18 @@ class PoolThresholds final : public Scrapeable {
   void Publish();
 
   std::string_view pool_;
-  Role role_;
   EventStore& events_;
   mutable std::mutex mutex_;
-  std::vector<ThresholdSpec> specs_;
+  SharedSpecs specs_;
   std::optional<Bounds> bounds_;
   HeapShape heap_;
+  Role role_;
   Exactness exactness_;
   /// False while an update is under way, and after one that ran out of memory.
   bool up_to_date_ = true;
+  std::atomic<bool> usage_is_stale_ = false;
   std::list<InForce> in_force_;
   Replaceable<std::vector<InForce*>> tested_;
-  std::atomic<bool> usage_is_stale_ = false;
 };
 
 }  // namespace jvm_exporter

@@ -18,8 +18,9 @@ class EventRing {
  public:
   explicit EventRing(std::size_t capacity) : slots_(capacity) {}
 
-  /// Safe inside a GC pause.
+  /// Safe inside a GC pause. Without room it keeps nothing.
   void Push(const Entry& entry) noexcept {
+    if (slots_.empty()) return;
     Slot& slot = slots_[pushed_++ % slots_.size()];
     // Another writer is here only if it slept through a whole lap of the ring. Losing an entry beats waiting for it.
     if (slot.being_written.test_and_set(std::memory_order_acquire)) return;
@@ -28,7 +29,9 @@ class EventRing {
   }
 
   /// Has the processor fetch the slot that is next.
-  void Prefetch() const noexcept { __builtin_prefetch(&slots_[pushed_ % slots_.size()], 1); }
+  void Prefetch() const noexcept {
+    if (!slots_.empty()) __builtin_prefetch(&slots_[pushed_ % slots_.size()], 1);
+  }
 
   /// By their sequence numbers.
   [[nodiscard]] std::vector<Entry> Read() const {

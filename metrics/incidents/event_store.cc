@@ -42,7 +42,9 @@ Event EventOf(const EventStore::Collection& stored) {
 }  // namespace
 
 EventStore::EventStore(std::size_t capacity, Watched watched)
-    : collections_(capacity), overflow_(watched == Watched::kClosely ? capacity : 1) {
+    : collections_(watched == Watched::kClosely ? capacity : 0),
+      polled_(watched == Watched::kClosely ? 0 : capacity),
+      overflow_(watched == Watched::kClosely ? capacity : 0) {
   static_assert(std::is_same_v<std::variant_alternative_t<0, decltype(Event::what)>, CrossingEvent>);
   for (Shelf& shelf : std::span(shelves_).first(watched == Watched::kClosely ? shelves_.size() : 1))
     shelf.entries = std::vector<SeqLock<Entry>>(std::max<std::size_t>(capacity / 16, 1));
@@ -51,6 +53,7 @@ EventStore::EventStore(std::size_t capacity, Watched watched)
 [[gnu::hot, gnu::flatten]] void EventStore::PushCollection(Collection collection) noexcept {
   collection.sequence = ++sequence_;
   collections_.Push(collection);
+  polled_.Push({collection.time, collection.gc, collection.heap_after, collection.sequence});
 }
 
 std::uint64_t EventStore::Push(Event event) noexcept {
@@ -91,6 +94,8 @@ std::uint64_t EventStore::Shelve(Shelf& shelf, Event event) noexcept {
 std::vector<Event> EventStore::Read() const {
   std::vector<Event> events = overflow_.Read();
   std::ranges::transform(collections_.Read(), std::back_inserter(events), EventOf);
+  for (const auto& [time, gc, heap_after, sequence] : polled_.Read())
+    events.push_back(EventOf({.time = time, .gc = gc, .heap_after = heap_after, .sequence = sequence}));
   std::ranges::copy(Incidents(), std::back_inserter(events));
   std::ranges::sort(events, {}, &Event::sequence);
   return events;

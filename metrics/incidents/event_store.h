@@ -37,7 +37,7 @@ class EventStore final : public Scrapeable {
   };
 
   /// It keeps that many collections, and a sixteenth as many incidents of each type. A JVM that is only polled has one
-  /// writer and no incidents but crossings, and the store has no room for more.
+  /// writer, no pauses and no incidents but crossings, and the store has no room for more.
   explicit EventStore(std::size_t capacity, Watched watched = Watched::kClosely);
 
   /// Returns the incident's sequence number if it has an entry of its own, and otherwise 0. Both are safe inside a GC
@@ -57,6 +57,14 @@ class EventStore final : public Scrapeable {
   void AddTo(Snapshot& out) const override;
 
  private:
+  /// All that polling can tell of a Collection.
+  struct PolledCollection {
+    WallTime time;
+    const char* gc = "";
+    Bytes heap_after = -1;
+    std::uint64_t sequence = 0;
+  };
+
   struct Entry {
     Event event;
     /// From 1, among those alike that followed each other closely.
@@ -74,7 +82,9 @@ class EventStore final : public Scrapeable {
   std::uint64_t Shelve(Shelf& shelf, Event event) noexcept;
 
   std::atomic<std::uint64_t> sequence_ = 0;
+  /// Only one of these two has room.
   EventRing<Collection> collections_;
+  EventRing<PolledCollection> polled_;
   /// Incidents that found their shelf being written.
   EventRing<Event> overflow_;
   std::atomic<std::uint64_t> incident_count_ = 0;

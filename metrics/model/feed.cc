@@ -33,6 +33,7 @@ bool Feed::Refresh(Source& source) {
   auto values = std::make_shared<Snapshot>();
   Reading reading{.failure = Read(source, *values)};
   const bool succeeded = !reading.failure;
+  values->Trim();
   if (succeeded) reading.values = std::move(values);
   Show(std::move(reading), source.period() != Source::kOnce);
   return succeeded;

@@ -59,6 +59,11 @@ void Snapshot::AddAllOrNothing(const std::function<void(Snapshot&)>& add) {
   }
 }
 
+void Snapshot::Trim() {
+  rows_.shrink_to_fit();
+  whole_.shrink_to_fit();
+}
+
 void Snapshot::Erase(const Family& family) {
   std::erase_if(rows_, [&](const Row& row) { return row.family == &family; });
 }

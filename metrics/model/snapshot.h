@@ -46,6 +46,9 @@ class Snapshot {
   /// Lets `add` add to this. If that throws, it has added nothing.
   void AddAllOrNothing(const std::function<void(Snapshot&)>& add);
 
+  /// Gives back the room for more, in one that is to be kept.
+  void Trim();
+
   /// Drops a family's series, but not those in shared parts.
   void Erase(const Family& family);
 

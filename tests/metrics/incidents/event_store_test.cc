@@ -35,6 +35,23 @@ TEST(EventStore, KeepsAnIncidentThroughCollectionsAndAStormOfAnotherType) {
   EXPECT_FALSE(test::Scrape(store).Has("jvm_incident_last_timestamp_seconds", {{"type", "deadlock"}}));
 }
 
+TEST(EventStore, OfAPolledJvmKeepsTheLatestCollectionsInOrderWithCrossings) {
+  EventStore store(64, Watched::kByPolling);
+  for (int i = 0; i < 100; ++i) store.PushCollection({.time = WallTime(i * 1s), .gc = "old", .heap_after = i});
+  store.Push(Crossing("a", 100s));
+  store.PushCollection({.time = WallTime(101s), .gc = "young"});
+  const std::vector<Event> events = store.Read();
+  ASSERT_EQ(events.size(), 65);
+  EXPECT_EQ(events[0].sequence, 38);
+  EXPECT_EQ(events[0].time, WallTime(37s));
+  const auto& oldest = std::get<CollectionEvent>(events[0].what);
+  EXPECT_EQ(oldest.gc.view(), "old");
+  EXPECT_EQ(oldest.heap_after, 37);
+  EXPECT_FALSE(oldest.pause || oldest.cause || oldest.heap_before);
+  EXPECT_EQ(events[63].type(), "crossing");
+  EXPECT_EQ(std::get<CollectionEvent>(events[64].what).heap_after, std::nullopt);
+}
+
 TEST(EventStore, MergesAStormIntoAnEntryThatKeepsItsSequence) {
   EventStore store(512);
   for (int i = 0; i < 1'000; ++i) store.Push(Crossing("a", i * 1s));
