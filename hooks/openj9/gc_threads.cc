@@ -21,6 +21,8 @@ constexpr auto kCpuGetters = std::to_array<CpuGetters>({
     {"getGCMainThreadCpuUsed", "getGCWorkerThreadsCpuUsed"},
     {"getGCMasterThreadCpuUsed", "getGCSlaveThreadsCpuUsed"},  // Before OpenJ9 0.22.
 });
+constexpr const char* kCurrentGetter = "getCurrentGCThreads";
+constexpr const char* kMaxGetter = "getMaximumGCThreads";
 
 class GcThreads final : public Source {
  public:
@@ -28,8 +30,8 @@ class GcThreads final : public Source {
       : jni_(jni),
         bean_(bean),
         cpu_{{{"main", jni.Method(type, cpu.main, "()J")}, {"worker", jni.Method(type, cpu.workers, "()J")}}},
-        current_(jni.Method(type, "getCurrentGCThreads", "()I")),
-        max_(jni.Method(type, "getMaximumGCThreads", "()I")) {}
+        current_(jni.Method(type, kCurrentGetter, "()I")),
+        max_(jni.Method(type, kMaxGetter, "()I")) {}
 
   void Read(Snapshot& out) override {
     for (Cpu& cpu : cpu_) {
@@ -62,8 +64,12 @@ class GcThreads final : public Source {
 
 std::unique_ptr<Source> ReadGcThreads(const Jni& jni, jobject bean) {
   jclass type = jni.env()->GetObjectClass(bean);
+  const auto has = [&](const char* getter, const char* signature) {
+    return FindMethod(jni, type, getter, signature) != nullptr;
+  };
+  if (!has(kCurrentGetter, "()I") || !has(kMaxGetter, "()I")) return nullptr;
   for (const CpuGetters& getters : kCpuGetters) {
-    if (FindMethod(jni, type, getters.main, "()J") != nullptr)
+    if (has(getters.main, "()J") && has(getters.workers, "()J"))
       return std::make_unique<GcThreads>(jni, bean, type, getters);
   }
   return nullptr;

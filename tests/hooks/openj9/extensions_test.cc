@@ -269,6 +269,16 @@ TEST_F(GcThreadsBean, GivesCpuTimeThatNeverFalls) {
   }
 }
 
+TEST_F(GcThreadsBean, IsLeftOutIfItLacksAnyGetter) {
+  getters_.insert({{"getGCMainThreadCpuUsed()J", 1500}, {"getGCWorkerThreadsCpuUsed()J", 4000}});
+  const auto all = getters_;
+  for (const auto& [missing, value] : all) {
+    getters_ = all;
+    getters_.erase(missing);
+    EXPECT_EQ(ReadGcThreads(jni_, &bean_), nullptr) << missing;
+  }
+}
+
 TEST_F(GcThreadsBean, FallsBackToTheOldNamesAndThenToNothing) {
   EXPECT_EQ(ReadGcThreads(jni_, &bean_), nullptr);
   getters_.insert({{"getGCMasterThreadCpuUsed()J", 250}, {"getGCSlaveThreadsCpuUsed()J", 500}});
