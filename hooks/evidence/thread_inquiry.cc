@@ -89,6 +89,14 @@ void ThreadInquiry::Pursue(const Turn& turn) {
   }
 }
 
+void ThreadInquiry::Drop(JNIEnv* /*env*/) {
+  WatchStarts(false);
+  // By the time that evidence is on again, the newest threads may be quite others.
+  waiting_.clear();
+  surge_.reset();
+  suspects_.reset();
+}
+
 void ThreadInquiry::WatchStarts(bool watch) {
   starts_to_look_at_ = watch ? kStartsInATurn : 0;
   if (std::exchange(watches_starts_, watch) == watch) return;

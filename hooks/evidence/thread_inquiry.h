@@ -39,7 +39,7 @@ class ThreadInquiry final : public Inquiry {
 
   void Pursue(const Turn& turn) override;
   [[nodiscard]] Clock::time_point NextTurn() const override { return watches_starts_ ? kInASecond : kNoHurry; }
-  void Drop(JNIEnv* /*env*/) override { WatchStarts(false); }
+  void Drop(JNIEnv* env) override;
 
   /// From ThreadStart, which is on only while threads are growing. It is the one time that a pool's worker shows its
   /// task.

@@ -156,6 +156,30 @@ TEST(ThreadsThatGrow, WhileTheHeapIsFullAreNamedOnceThereIsRoom) {
   EXPECT_EQ(AwaitEvidence(jvm, "thread_growth").at(0)["thread"], "poller");
 }
 
+TEST(ThreadsThatGrow, AreNotBlamedForAnIncidentFromBeforeEvidenceWasSwitchedOff) {
+  Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx64m"}, .config = "collectors: {evidence: true}"});
+  jvm.Run("Heap.retain 50");
+  EXPECT_THROW(jvm.Run("Shapes.big 100"), std::runtime_error);
+  jvm.Run("Causes.pollers 450");
+  WaitUntil("the incident", [&] { return !Incidents(jvm, "thread_growth").empty(); });
+  const auto switch_evidence = [&](bool on) {
+    jvm.files().Write("config.yaml", on ? "collectors: {evidence: true}" : "collectors: {evidence: false}");
+    jvm.ScrapeUntil("the edit", [&](const Scrape& now) {
+      return now.Has("jvm_exporter_collector_success", {{"collector", "evidence"}}) == on;
+    });
+  };
+  switch_evidence(false);
+  jvm.Run("Heap.release");
+  jvm.Run("Heap.gc 1");
+  switch_evidence(true);
+  jvm.Run("Causes.pollers 450");
+  WaitUntil("a second incident with suspects", [&] {
+    const json incidents = Incidents(jvm, "thread_growth");
+    return incidents.size() > 1 && incidents.back().contains("evidence");
+  });
+  EXPECT_FALSE(Incidents(jvm, "thread_growth").at(0).contains("evidence"));
+}
+
 using AStallInACollection = testing::TestWithParam<Runtime>;
 INSTANTIATE_ON(AStallInACollection, Runtimes({Gc::kG1}, {8, 11, 17}));
 
