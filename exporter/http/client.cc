@@ -28,8 +28,9 @@ class Line {
  public:
   Line(const Url& url, const std::function<bool()>& gives_up) : gives_up_(gives_up) {
     const SocketAddresses all = Resolve(url.host, url.port);
+    if (!all.first) throw std::runtime_error(all.problem);
     int error = EADDRNOTAVAIL;
-    for (const addrinfo* found = all.get(); found != nullptr && error != 0; found = found->ai_next)
+    for (const addrinfo* found = all.first.get(); found != nullptr && error != 0; found = found->ai_next)
       error = Connect(*found);
     if (error != 0) FailWith(error);
   }

@@ -1,15 +1,12 @@
 #include "exporter/http/resolve.h"
 
-#include <stdexcept>
-
 namespace jvm_exporter {
 
 SocketAddresses Resolve(const std::string& host, std::uint16_t port) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found); error != 0)
-    throw std::runtime_error(gai_strerror(error));
-  return {found, freeaddrinfo};
+  const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+  return {{error == 0 ? found : nullptr, freeaddrinfo}, gai_strerror(error)};
 }
 
 }  // namespace jvm_exporter

@@ -8,10 +8,13 @@
 
 namespace jvm_exporter {
 
-/// A list, by `ai_next`, that is never empty.
-using SocketAddresses = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
+struct SocketAddresses {
+  /// A list by `ai_next`. If it is null, `problem` has the resolver's reason.
+  std::unique_ptr<addrinfo, void (*)(addrinfo*)> first;
+  const char* problem;
+};
 
-/// The TCP addresses of a name or of a numeric host. Throws std::runtime_error with the resolver's reason.
+/// The TCP addresses of a name or of a numeric host.
 SocketAddresses Resolve(const std::string& host, std::uint16_t port);
 
 }  // namespace jvm_exporter

@@ -23,31 +23,29 @@ namespace jvm_exporter {
 namespace {
 
 /// Numeric. An empty one stands for IPv6 and IPv4 together.
-std::vector<std::string> HostsOf(const ListenAddress& address) try {
+std::vector<std::string> HostsOf(const ListenAddress& address) {
   if (address.host.empty() || address.host == "::") return {"", "0.0.0.0"};
   const SocketAddresses all = Resolve(address.host, address.port);
+  if (!all.first) throw std::runtime_error("cannot listen on " + address.ToString() + ": " + all.problem);
   std::vector<std::string> hosts;
-  for (const addrinfo* found = all.get(); found != nullptr; found = found->ai_next) {
+  for (const addrinfo* found = all.first.get(); found != nullptr; found = found->ai_next) {
     std::array<char, NI_MAXHOST> host{};
     getnameinfo(found->ai_addr, found->ai_addrlen, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
     // IPv4 first, as in Java and Go: whoever writes `localhost` expects to be reached at 127.0.0.1.
     hosts.insert(found->ai_family == AF_INET ? hosts.begin() : hosts.end(), host.data());
   }
   return hosts;
-} catch (const std::runtime_error& error) {
-  throw std::runtime_error("cannot listen on " + address.ToString() + ": " + error.what());
 }
 
 /// Binds as a server would, but does not listen, and so keeps no server from the port.
-std::error_code TryToBind(const std::string& host, std::uint16_t port) try {
-  const SocketAddresses found = Resolve(host.empty() ? "::" : host, port);
+std::error_code TryToBind(const std::string& host, std::uint16_t port) {
+  const auto found = Resolve(host.empty() ? "::" : host, port).first;
+  if (!found) return std::make_error_code(std::errc::address_not_available);
   const Descriptor probe(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int on = 1, off = 0;
   if (probe) setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
   if (probe && host.empty()) setsockopt(probe.get(), IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof(off));
   return {probe && bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno, std::generic_category()};
-} catch (const std::runtime_error&) {
-  return std::make_error_code(std::errc::address_not_available);
 }
 
 /// Not from mg_get_server_ports, whose list belongs to the accepting thread. IPv4's port is at the same place.

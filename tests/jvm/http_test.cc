@@ -133,9 +133,7 @@ TEST(Https, PrometheusScrapesOverMutualTlsWithAPassword) {
   const ReservedPort port;
   const std::string config =
       folder.Write("config.yaml", "legacy_names: true\nbasic_auth_users: {prom: \"" + std::string(kSecretHash) +
-                                      "\"}\n" + "tls_server_config: {cert_file: " + files / "server.crt" +
-                                      ", key_file: " + files / "server.key" + ", client_ca_file: " + files / "ca.crt" +
-                                      ", client_auth_type: RequireAndVerifyClientCert, min_version: TLS13}\n");
+                                      "\"}\n" + files.ServerConfig(files.CheckingClients() + ", min_version: TLS13"));
   Jvm jvm(DefaultRuntime(), {.argument = port.address() + ":" + config});
   const auto job = [&](const std::string& identity) {
     return PrometheusOptions{.targets = {port.address()},

@@ -117,8 +117,7 @@ TEST(Targets, LetPrometheusFollowWorkersThatShareACommandLine) {
 TEST(Targets, HaveHttpsForAnAgentThatStartsWithTlsOrIsGivenIt) {
   const Certificates files;
   files.Issue("server");
-  const std::string tls =
-      "tls_server_config: {cert_file: " + files / "server.crt" + ", key_file: " + files / "server.key" + "}";
+  const std::string tls = files.ServerConfig();
   const TempDir folder;
   const ReservedPort port;
   Jvm secure(DefaultRuntime(), {.argument = port.address() + ":" + folder.Write("config.yaml", tls)});

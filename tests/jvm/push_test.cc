@@ -129,12 +129,10 @@ TEST(Push, SpeaksMutualTlsWithAPasswordAndChecksTheReceiver) {
   const Certificates files;
   for (const char* name : {"server", "client"}) files.Issue(name);
   files.Issue("stranger", "");
-  const Pushgateway gateway("basic_auth_users: {prom: '" + std::string(kSecretHash) +
-                                "'}\ntls_server_config: {cert_file: " + files / "server.crt" +
-                                ", key_file: " + files / "server.key" + ", client_ca_file: " + files / "ca.crt" +
-                                ", client_auth_type: RequireAndVerifyClientCert}",
-                            {"--cacert", files / "ca.crt", "--cert", files / "client.crt", "--key",
-                             files / "client.key", "--user", "prom:secret"});
+  const Pushgateway gateway(
+      "basic_auth_users: {prom: '" + std::string(kSecretHash) + "'}\n" + files.ServerConfig(files.CheckingClients()),
+      {"--cacert", files / "ca.crt", "--cert", files / "client.crt", "--key", files / "client.key", "--user",
+       "prom:secret"});
   const auto options = [&](const std::string& authority, const std::string& ca) {
     return JvmOptions{.config = "push: {url: 'https://" + authority + "', tls_config: {ca_file: " + files / ca +
                                 ", cert_file: " + files / "client.crt" + ", key_file: " + files / "client.key" + "}}",

@@ -51,8 +51,7 @@ TEST_P(StatusPageIn, WorksOverTlsWithAPasswordAndSaysWhenThatIsRefused) {
   const ReservedPort port;
   const auto write = [&](const std::string& user) {
     return folder.Write("config.yaml", "labels: {zone: <b>eu}\nbasic_auth_users: {" + user + ": '" + kSecretHash +
-                                           "'}\ntls_server_config: {cert_file: " + files / "server.crt" +
-                                           ", key_file: " + files / "server.key" + "}");
+                                           "'}\n" + files.ServerConfig());
   };
   Jvm jvm(DefaultRuntime(), {.argument = port.address() + ":" + write("prom")});
   const Browser page("https://prom:secret@" + port.address() + "/", GetParam());

@@ -21,6 +21,16 @@ class Certificates {
 
   [[nodiscard]] std::string operator/(const std::string& file) const { return files_ / file; }
 
+  /// The line of configuration that serves the certificate `server`. Each of `more` keys has a comma in front.
+  [[nodiscard]] std::string ServerConfig(const std::string& more = "") const {
+    return "tls_server_config: {cert_file: " + files_ / "server.crt" + ", key_file: " + files_ / "server.key" + more +
+           "}\n";
+  }
+  /// For that: the keys that make clients show a certificate from `ca`.
+  [[nodiscard]] std::string CheckingClients() const {
+    return ", client_ca_file: " + files_ / "ca.crt" + ", client_auth_type: RequireAndVerifyClientCert";
+  }
+
  private:
   TempDir files_;
 };

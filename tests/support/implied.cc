@@ -12,6 +12,7 @@ using Kind = LoggedPause::Kind;
 constexpr Range kAnything{0, std::numeric_limits<double>::max()};
 
 Range Lower(Range one, Range other) { return {std::min(one.low, other.low), std::min(one.high, other.high)}; }
+Range Higher(Range one, Range other) { return {std::max(one.low, other.low), std::max(one.high, other.high)}; }
 
 bool Says(const LoggedCollection& collection, const std::string& text) {
   return collection.text.find(text) != std::string::npos;
@@ -89,7 +90,7 @@ void Implied::Add(const LoggedCollection& collection, bool alone) {
   }
   old_.push_back(old_after);
   freed_ = freed_ + (Says(collection, "[GC cleanup") ? Range{0, freed.high} : freed);
-  most_freed_ = {std::max(most_freed_.low, freed_.low), std::max(most_freed_.high, freed_.high)};
+  most_freed_ = Higher(most_freed_, freed_);
   FollowOldPool(collection, old_after);
 
   if (!promoted_) return;
