@@ -36,7 +36,7 @@ std::vector<LoggedJvm> ReadVerboseGcFiles(const std::vector<std::string>& paths,
   std::vector<LoggedJvm> jvms;
   for (const auto& [name, files] : sets) {
     RotatedLog log(thresholds);
-    // The first call only finds the newest file.
+    // The first call only looks.
     log.CatchUp(files);
     if (const auto problems = log.CatchUp(files); !problems.empty()) throw std::runtime_error(problems.front());
     log.Finish();

@@ -1,6 +1,9 @@
 #include "hooks/openj9/rotated_log.h"
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
+#include <utility>
 
 namespace jvm_exporter {
 namespace {
@@ -25,7 +28,7 @@ std::vector<std::string> RotatedLog::CatchUp(const std::set<std::string>& paths)
     }
   };
 
-  std::multimap<FirstTag, std::string> present;
+  Files present;
   std::set<ino_t> inodes;
   for (const std::string& path : paths) {
     attempt([&] {
@@ -35,11 +38,12 @@ std::vector<std::string> RotatedLog::CatchUp(const std::set<std::string>& paths)
     });
   }
   Forget(present, inodes, problems.empty());
-  for (const auto& file : present) {
-    if (file.first <= newest_) attempt([&] { ReadNews(file.second, file.first); });
-  }
-  behind_ = !present.empty() && present.rbegin()->first > newest_;
-  if (!present.empty()) newest_ = present.rbegin()->first;
+  // All before a file that we saw last time were finished by then, and so are here.
+  auto end = present.end();
+  while (end != present.begin() && !seen_.contains(std::prev(end)->first)) --end;
+  std::for_each(present.begin(), end, [&](const auto& file) { attempt([&] { ReadNews(file.second, file.first); }); });
+  behind_ = end != present.end();
+  seen_ = std::move(present);
   events_.Publish();
   return problems;
 }
@@ -58,13 +62,12 @@ void RotatedLog::ReadNews(const std::string& path, const FirstTag& tag) {
   }
 }
 
-void RotatedLog::Forget(const std::multimap<FirstTag, std::string>& present, const std::set<ino_t>& inodes,
-                        bool complete) {
+void RotatedLog::Forget(const Files& present, const std::set<ino_t>& inodes, bool complete) {
   for (auto entry = cursors_.begin(); entry != cursors_.end();) {
     auto& [tag, cursor] = *entry;
     const bool gone = complete && !present.contains(tag);
     cursor.polls_unseen = gone ? cursor.polls_unseen + 1 : 0;
-    const bool written_over = !present.contains(tag) && inodes.contains(cursor.inode);
+    const bool written_over = !present.contains(tag) && !seen_.contains(tag) && inodes.contains(cursor.inode);
     if (written_over || cursor.polls_unseen > kPollsToRemember) {
       cursor.parser.Interrupt();
       entry = cursors_.erase(entry);

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,8 +19,10 @@ class RotatedLog {
   void SetThresholds(const std::vector<ThresholdSpec>& thresholds) { metrics_->heap().SetThresholds(thresholds); }
 
   /// Reads what is new in the files, oldest content first. Returns a sentence for each that could not be read.
-  /// A file that is newer than all that the last call saw is left for the next, whose paths must be listed afresh: the
-  /// JVM may have written a whole file before it, behind our back, while we listed and identified the others.
+  ///
+  /// Files change while they are listed and identified, so one look can miss a whole file that the JVM wrote, or the
+  /// copy of one that was truncated. So the newest are read, and lost ones forgotten, only once two calls in a row
+  /// agree on them. Each call needs the paths listed afresh.
   std::vector<std::string> CatchUp(const std::set<std::string>& paths);
 
   /// Says that nothing more will be written.
@@ -36,6 +37,9 @@ class RotatedLog {
   [[nodiscard]] bool understood() const { return events_.understood(); }
 
  private:
+  /// Paths by their content.
+  using Files = std::multimap<FirstTag, std::string>;
+
   struct Cursor {
     explicit Cursor(StanzaSink& sink) : parser(sink) {}
 
@@ -47,13 +51,13 @@ class RotatedLog {
   };
 
   void ReadNews(const std::string& path, const FirstTag& tag);
-  void Forget(const std::multimap<FirstTag, std::string>& present, const std::set<ino_t>& inodes, bool complete);
+  void Forget(const Files& present, const std::set<ino_t>& inodes, bool complete);
 
   std::shared_ptr<JvmMetrics> metrics_;
   VerboseEvents events_;
   std::map<FirstTag, Cursor> cursors_;
-  /// The newest that the last CatchUp saw. All before it were finished by then.
-  std::optional<FirstTag> newest_;
+  /// The files that the last CatchUp saw.
+  Files seen_;
   bool behind_ = false;
   bool begun_ = false;
 };

@@ -166,6 +166,17 @@ TEST_F(LogFollower, FollowsCopyAndTruncateWhereTheJvmKeepsItsOffset) {
   ExpectEachOnceAndInOrder(4);
 }
 
+TEST_F(LogFollower, DoesNotReadAgainACopyThatWasMadeAfterTheFolderWasListed) {
+  RotatedLog log({});
+  dir_.Write("gc.log", GlobalPause(900, 600, 1));
+  for (int i = 0; i < 2; ++i) log.CatchUp({log_});
+  fs::copy(log_, log_ + ".1");
+  dir_.Write("gc.log", GlobalPause(900, 100, 3));
+  log.CatchUp({log_});
+  log.CatchUp({log_, log_ + ".1"});
+  EXPECT_EQ(Scrape(*log.metrics()).Value(kPauses), 2);
+}
+
 TEST_F(LogFollower, DoesNotReadAgainAFileThatWasAwayOrReplacedByItsCopy) {
   const std::string first = dir_.Write("gc.log.001", GlobalPause(900, 600, 1));
   dir_.Write("gc.log.002", GlobalPause(900, 100, 3));
