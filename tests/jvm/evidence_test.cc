@@ -144,12 +144,17 @@ TEST(AStall, BySigstopBlamesNoThread) {
   EXPECT_EQ(evidence[0]["kind"], "outside");
 }
 
-TEST(ThreadsThatGrow, WhileTheHeapIsFullAreNamedOnceThereIsRoom) {
-  Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx64m"}});
+/// For a heap of 64 MiB. Returns once the incident shows.
+void GrowThreadsInAFullHeap(Jvm& jvm) {
   jvm.Run("Heap.retain 50");
   EXPECT_THROW(jvm.Run("Shapes.big 100"), std::runtime_error);
   jvm.Run("Causes.pollers 450");
   WaitUntil("the incident", [&] { return !Incidents(jvm, "thread_growth").empty(); });
+}
+
+TEST(ThreadsThatGrow, WhileTheHeapIsFullAreNamedOnceThereIsRoom) {
+  Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx64m"}});
+  GrowThreadsInAFullHeap(jvm);
   EXPECT_FALSE(Incidents(jvm, "thread_growth").at(0).contains("evidence"));
   jvm.Run("Heap.release");
   jvm.Run("Heap.gc 1");
@@ -158,10 +163,7 @@ TEST(ThreadsThatGrow, WhileTheHeapIsFullAreNamedOnceThereIsRoom) {
 
 TEST(ThreadsThatGrow, AreNotBlamedForAnIncidentFromBeforeEvidenceWasSwitchedOff) {
   Jvm jvm(DefaultRuntime(), {.flags = {"-Xmx64m"}, .config = "collectors: {evidence: true}"});
-  jvm.Run("Heap.retain 50");
-  EXPECT_THROW(jvm.Run("Shapes.big 100"), std::runtime_error);
-  jvm.Run("Causes.pollers 450");
-  WaitUntil("the incident", [&] { return !Incidents(jvm, "thread_growth").empty(); });
+  GrowThreadsInAFullHeap(jvm);
   const auto switch_evidence = [&](bool on) {
     jvm.files().Write("config.yaml", on ? "collectors: {evidence: true}" : "collectors: {evidence: false}");
     jvm.ScrapeUntil("the edit", [&](const Scrape& now) {

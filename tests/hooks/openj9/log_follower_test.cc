@@ -80,7 +80,8 @@ class LogFollower : public testing::Test {
     EXPECT_EQ(scrape.Value(kMalformed), 0);
   }
 
-  /// The writer stays two files short of overwriting what is unread. Neither sleeps, so polls fall within rotations.
+  /// The writer stays two files short of overwriting what is unread. It never sleeps, and polls come in bursts, so that
+  /// some fall within a rotation.
   void FollowAWriterOnAnotherThread(int files, int cycles) {
     constexpr int kCount = 400;
     std::atomic<int> seen = 0;
@@ -92,10 +93,7 @@ class LogFollower : public testing::Test {
       }
     });
     WaitUntil("every pause", [&] {
-      for (int i = 0; i < 10; ++i) {
-        follower_.Poll();
-        for (const LoggedJvm& jvm : follower_.Jvms()) seen = static_cast<int>(Scrape(*jvm.metrics).Sum(kPauses));
-      }
+      for (int i = 0; i < 10; ++i) seen = static_cast<int>(PausesAfterPoll(follower_)["gc.log"]);
       return seen >= kCount;
     });
     ExpectEachOnceAndInOrder(kCount);
@@ -123,7 +121,7 @@ TEST_F(LogFollower, KeepsUpWithAWriterOnAnotherThread) { FollowAWriterOnAnotherT
 TEST_F(LogFollower, KeepsUpWithAWriterThatBeginsAFileForEachPause) { FollowAWriterOnAnotherThread(9, 1); }
 
 TEST_F(LogFollower, DoesNotReadAFileBeforeOneThatWasBegunAfterTheFolderWasListed) {
-  RotatedLog log({{"left", "old", ThresholdKind::kCollectionUsage, Bytes{500}}});
+  RotatedLog log({});
   RotatingWriter writer(log_, 3, 1);
   writer.WritePause();
   std::set<std::string> listed{log_ + ".001", log_ + ".002"};
